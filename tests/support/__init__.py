@@ -1,0 +1,1 @@
+"""What the tests and the benchmark share: data, one model in three libraries, the KKT check."""
