@@ -8,6 +8,7 @@ from typing import NamedTuple
 FLT_EPSILON = 2.0**-23
 DBL_EPSILON = 2.0**-52
 INT_MAX = 2**31 - 1
+MISSING_VALUE = (2 - FLT_EPSILON) * 2.0**127  # FLT_MAX, which marks a gap in a CSV file.
 
 
 class Constant(IntEnum):
