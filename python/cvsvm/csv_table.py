@@ -11,6 +11,7 @@ import csv
 import itertools
 import os
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from .constants import MISSING_VALUE
 from .errors import PARSE_ERROR, error
 
 _TYPE_GROUP = r"(ord|cat)\[(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)\],?"
+# A spreadsheet's error values, such as #N/A and #DIV/0!, are cells and not comments.
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
 _OTHER_DELIMITERS = ",;\t|"
 
 
@@ -55,7 +58,8 @@ def read_csv(
     cells = _Cells(os.fspath(path), missing)
     try:
         with open(path, encoding="utf-8-sig", newline="") as file:
-            cells.read(_rows(file, header_lines, delimiter))
+            header = list(itertools.islice(file, max(header_lines, 0)))
+            cells.read(_rows(file, len(header) + 1, delimiter))
     except OSError as cause:
         raise error(f"cannot read {cells.name}: {cause.strerror}", PARSE_ERROR) from cause
     except UnicodeDecodeError as cause:
@@ -63,7 +67,8 @@ def read_csv(
     except csv.Error as cause:
         raise error(f"{cells.name}, {cause}", PARSE_ERROR) from cause
 
-    values, is_word = cells.matrices()
+    headings = header[-1].rstrip(delimiter + " \r\n").count(delimiter) + 1 if header else 1
+    values, is_word = cells.matrices(headings)
     width = values.shape[1]
     declared = _declared_types(type_spec, width) if type_spec else None
     symbolic = np.asarray(is_word.any(axis=0))
@@ -97,12 +102,10 @@ def read_csv(
     )
 
 
-def _rows(
-    file: Iterable[str], header_lines: int, delimiter: str
-) -> Iterator[tuple[int, list[str]]]:
+def _rows(file: Iterable[str], first_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and the cells of each row that has any."""
-    for number, line in itertools.islice(enumerate(file, 1), max(header_lines, 0), None):
-        if line.lstrip().startswith("#"):
+    for number, line in enumerate(file, first_line):
+        if _COMMENT.match(line):
             continue
         # As in OpenCV, runs of spaces separate cells too, though only where the delimiter does not.
         by_spaces = delimiter == " " or delimiter not in line
@@ -155,8 +158,8 @@ class _Cells:
             self._word_positions.append(len(self._values))
             self._values.append(self.codes.setdefault(text, len(self.codes) + 1))
 
-    def matrices(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """The values and which of them are words, less the columns that a final delimiter adds."""
+    def matrices(self, headings: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """The values and which of them are words, less any empty columns past the headings."""
         if not self._lines:
             raise error(f"{self.name} has no data after its header lines", PARSE_ERROR)
         values = np.frombuffer(self._values).reshape(len(self._lines), -1)
@@ -165,7 +168,7 @@ class _Cells:
         for row, column in np.argwhere(~(np.abs(values) <= MISSING_VALUE))[:1].tolist():
             raise self.fault(row, column, f"{values[row, column]} is not a finite float32")
         used = np.flatnonzero((values != MISSING_VALUE).any(axis=0))
-        width = int(used.max(initial=0)) + 1
+        width = max(int(used.max(initial=0)) + 1, headings)
         return values[:, :width], is_word[:, :width]
 
     def check_words(
@@ -179,15 +182,16 @@ class _Cells:
         spellings: dict[str, str] = {}
         for first, code in sorted(zip(firsts.tolist(), codes.tolist(), strict=True)):
             word = words[int(code) - 1]
-            earlier = spellings.setdefault(word.casefold(), word)
+            plain = unicodedata.normalize("NFKC", word).casefold().strip(".*\0")
+            earlier = spellings.setdefault(plain, word)
             if mark := next((mark for mark in _OTHER_DELIMITERS if mark in word), None):
-                problem = f"holds {mark!r}; check the delimiter, and write numbers as 1234.5"
+                problem = f"holds {mark!r}; pass that as the delimiter, or write numbers as 1234.5"
             elif ordered or has_numbers:
-                problem = "is not a number; if this line is a header, raise headerLineCount"
+                problem = "is not a number; a header needs headerLineCount, and a gap missch"
             elif re.search(r"\d", word) and not re.search(r"[^\W\d]", word):
                 problem = "is not a plain number; for a category, use varTypeSpec"
-            elif earlier != word and len(word) > 1:  # Single letters are a common set of classes.
-                problem = f"differs from {earlier!r} only in case; if meant, use varTypeSpec"
+            elif earlier != word and len(plain) > 1:  # "A" and "a" are common class names.
+                problem = f"looks like {earlier!r}; if they are two categories, use varTypeSpec"
             else:
                 continue
             raise self.fault(int(rows[first]), column, f"{word!r} {problem}")
