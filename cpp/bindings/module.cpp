@@ -1,3 +1,8 @@
 #include <pybind11/pybind11.h>
 
-PYBIND11_MODULE(_core, module) { module.doc() = "The C++ engine behind cvsvm."; }
+void bind_text(pybind11::module_& module);
+
+PYBIND11_MODULE(_core, module) {
+    module.doc() = "The C++ engine behind cvsvm.";
+    bind_text(module);
+}

@@ -1,0 +1,94 @@
+"""What the three readers share: a position in the bytes, scalars, and errors with a line."""
+
+from __future__ import annotations
+
+import re
+
+from .. import _core
+from ..errors import error
+from .matrices import decode_base64
+from .tree import MAX_DEPTH, Node, Run, invalid
+
+_NUMBER = re.compile(
+    rb"""(?P<integer> [-+]? [0-9]{1,20} )
+       | (?P<real> [-+]? (?: [0-9]+ (?: \.[0-9]* )? | \.[0-9]+ ) (?: e [-+]? [0-9]+ )? )
+       | (?P<hexadecimal> [-+]? 0x [0-9a-f]{1,16} )
+       | (?P<special> [-+]? \. (?: inf | nan ) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def decode(text: bytes) -> str:
+    """UTF-8 text. Other bytes, which OpenCV passes through unchecked, survive a round trip."""
+    return text.decode("utf-8", "surrogateescape")
+
+
+def number_or_text(token: bytes) -> int | float | str:
+    """The value of an unquoted scalar."""
+    match = _NUMBER.fullmatch(token)
+    if match is None:
+        return decode(token)
+    if match.lastgroup == "integer":
+        return int(token)
+    if match.lastgroup == "hexadecimal":
+        return int(token, 16)
+    return float(token.replace(b".", b"") if match.lastgroup == "special" else token)
+
+
+class Scanner:
+    """A cursor over a whole document. Its bytes are never decoded as a whole."""
+
+    def __init__(self, data: bytes, position: int) -> None:
+        self.data = data
+        self.position = position
+
+    def peek(self) -> bytes:
+        """The next byte, or none at the end."""
+        return self.data[self.position : self.position + 1]
+
+    def take(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
+        """Move past `pattern` if it comes next."""
+        match = pattern.match(self.data, self.position)
+        if match:
+            self.position = match.end()
+        return match
+
+    def take_numbers(self, *, commas: bool) -> Run:
+        """Move past the numbers that come next, which may be none."""
+        values, is_integer, self.position = _core.scan_numbers(self.data, self.position, commas)
+        return Run(values, is_integer)
+
+    def base64(self, text: bytes) -> Run:
+        """Decode an array that was just passed."""
+        try:
+            return decode_base64(text)
+        except error as cause:
+            raise self.fail(cause.msg) from None
+
+    def character(self, code: int) -> str:
+        """The character that an escape stands for."""
+        if code > 0x10FFFF:
+            raise self.fail(f"there is no character number {code}")
+        return chr(code)
+
+    def check_depth(self, depth: int) -> None:
+        """Refuse nesting that could exhaust the stack."""
+        if depth > MAX_DEPTH:
+            raise self.fail(f"maps and lists are nested more than {MAX_DEPTH} deep")
+
+    def check_new(self, key: str, nodes: dict[str, Node]) -> None:
+        """Refuse a second value for a key, since either might be the one meant."""
+        if key in nodes:
+            raise self.fail(f"the key {key[:40]!r} appears twice")
+
+    def fail(self, message: str) -> error:
+        """An error at the current line."""
+        breaks = max(self.data.count(end, 0, self.position) for end in (b"\n", b"\r"))
+        return invalid(f"line {breaks + 1}: {message}")
+
+    def expected(self, wanted: str) -> error:
+        """An error that sets what should come next against what does."""
+        found = self.data[self.position : self.position + 30].strip().splitlines()
+        if not found:
+            return self.fail(f"expected {wanted}, but the file ends; it may be cut off")
+        return self.fail(f"expected {wanted}, but found {found[0].decode(errors='replace')!r}")
