@@ -59,7 +59,7 @@ class Suite:
     job: str = "train_and_predict"  # A function of jobs.py.
     subject: Contender = CVSVM
     rivals: tuple[Contender, ...] = PEERS
-    timeout: int = 30  # Seconds that one training may take.
+    timeout: int = 60  # Seconds that one training may take; ten times that for a case on request.
 
 
 _LINEAR = Spec(kernel="LINEAR")
@@ -142,7 +142,7 @@ _HELD_OUT = [
 _LONG = [case for case in _MAIN if case.name != "digits-linear"]
 
 SUITES = {
-    "main": Suite("Training and batch prediction", _MAIN, timeout=180),
+    "main": Suite("Training and batch prediction", _MAIN),
     "kernels": Suite(
         "Every type with every kernel", [_type_and_kernel(t, k) for t in TYPES for k in KERNELS]
     ),
@@ -161,7 +161,6 @@ SUITES = {
         "train",
         Contender("cvsvm", default_criteria=True, solver="SOLVER_OPENCV"),
         (replace(CV2, default_criteria=True),),
-        timeout=180,
     ),
     "one-row": Suite("Prediction of one row", _ONE_ROW, "predict_one_row", rivals=(CV2,)),
     "auto": Suite(
@@ -177,9 +176,7 @@ SUITES = {
         subject=Contender("2 threads", threads=2),
         rivals=(Contender("1 thread", threads=1),),
     ),
-    "avx2": Suite(
-        "Training with AVX2 forced", _MAIN, "train", Contender("cvsvm", simd="avx2"), timeout=180
-    ),
+    "avx2": Suite("Training with AVX2 forced", _MAIN, "train", Contender("cvsvm", simd="avx2")),
     "scale": Suite("Half a million rows", _HUGE, "scale", rivals=(), timeout=300),
     "crowded": Suite(
         "Four threads for each core, against one",

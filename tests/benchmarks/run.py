@@ -100,7 +100,7 @@ def run_suite(suite, arguments, earlier):
             if library in arguments.libraries and libraries.can_run(library, case):
                 if sys.stderr.isatty():
                     print(f"\033[K{case.name}: {contender.label}", end="\r", file=sys.stderr)
-                timeout = arguments.timeout or suite.timeout
+                timeout = arguments.timeout or suite.timeout * (10 if case.on_request else 1)
                 runs[contender.label] = measure(suite.job, contender, case, timeout)
         ordered = {c.label: runs[c.label] for c in contenders if c.label in runs}
         if ordered:
