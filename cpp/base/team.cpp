@@ -1,0 +1,168 @@
+#include "base/team.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "base/thread_count.h"
+
+namespace cvsvm {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kObservationInterval = 40ms;
+constexpr auto kSpinTime = 2ms;  // Outlasts the serial part of a solver's round.
+constexpr double kCyclesToHire = 1e6;
+constexpr double kCyclesToShare = 4e4;
+constexpr double kProgressUnit = 1e-15;
+
+thread_local int loop_depth = 0;
+
+}  // namespace
+
+struct Team::Loop {
+    const std::function<void(size_t)>& body;
+    const size_t count;
+    const int depth;
+    std::atomic<size_t> next{0};
+    std::atomic<int> helpers{0};
+};
+
+Team::Team(Observer observer, Threads threads)
+    : observer_(std::move(observer)), size_(threads == Threads::one ? 1 : 0) {}
+
+Team::~Team() {
+    if (workers_.empty()) return;
+    dismissed_ = true;
+    announce_change();
+    for (std::thread& worker : workers_) worker.join();
+}
+
+void Team::checkpoint() {
+    observe();
+    if (failed_) std::rethrow_exception(failure_);
+}
+
+void Team::advance(double fraction) {
+    progress_ += static_cast<std::int64_t>(fraction / kProgressUnit);
+}
+
+bool Team::worth_sharing(double cycles) {
+    if (cycles < (hired_ ? kCyclesToShare : kCyclesToHire)) return false;
+    if (size_ == 0) size_ = thread_count();
+    return size_ > 1;
+}
+
+void Team::share(size_t count, const std::function<void(size_t)>& body) {
+    Loop loop{body, count, loop_depth + 1};
+    {
+        const std::lock_guard lock(mutex_);
+        hire(std::min<size_t>(count, size_) - 1);
+        open_loops_.push_back(&loop);
+    }
+    announce_change();
+    work_on(loop);
+    {
+        const std::lock_guard lock(mutex_);
+        open_loops_.erase(std::find(open_loops_.begin(), open_loops_.end(), &loop));
+    }
+    // Only deeper loops are helped meanwhile: an item of a shallower one could take far longer
+    // than the wait.
+    for (unsigned seen = changes_; loop.helpers > 0; seen = changes_) {
+        if (!help(loop.depth + 1)) wait_for_change(seen);
+        observe();
+    }
+    checkpoint();
+}
+
+void Team::hire(size_t wanted) {
+    hired_ = true;
+    try {
+        while (workers_.size() < wanted) workers_.emplace_back([this] { serve(); });
+    } catch (const std::system_error&) {
+        size_ = static_cast<int>(workers_.size()) + 1;  // The system has no more; make do.
+    }
+}
+
+void Team::serve() {
+    // The C++ runtime allocates a thread's exception state on first use and aborts if it cannot,
+    // which is just what would happen if that first use were for std::bad_alloc.
+    [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
+
+    for (unsigned seen = changes_; !dismissed_; seen = changes_) {
+        if (!help(0)) wait_for_change(seen);
+    }
+}
+
+bool Team::help(int least_depth) {
+    Loop* loop = nullptr;
+    {
+        const std::lock_guard lock(mutex_);
+        const auto found = std::find_if(open_loops_.begin(), open_loops_.end(), [&](Loop* open) {
+            return open->depth >= least_depth && open->next < open->count;
+        });
+        if (found == open_loops_.end()) return false;
+        loop = *found;
+        ++loop->helpers;
+    }
+    work_on(*loop);
+    --loop->helpers;
+    announce_change();
+    return true;
+}
+
+void Team::work_on(Loop& loop) {
+    const int outer_depth = std::exchange(loop_depth, loop.depth);
+    try {
+        for (size_t i; (i = loop.next++) < loop.count;) {
+            checkpoint();
+            loop.body(i);
+        }
+    } catch (...) {
+        loop.next = loop.count;
+        fail(std::current_exception());
+    }
+    loop_depth = outer_depth;
+}
+
+// Spins by yielding, so that the core goes to any thread that has real work.
+void Team::wait_for_change(unsigned seen) {
+    const auto has_changed = [&] { return changes_ != seen; };
+    for (const auto end = Clock::now() + kSpinTime; Clock::now() < end;) {
+        if (has_changed()) return;
+        std::this_thread::yield();
+    }
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, kObservationInterval, has_changed);
+}
+
+void Team::announce_change() {
+    {
+        const std::lock_guard lock(mutex_);
+        ++changes_;
+    }
+    changed_.notify_all();
+}
+
+void Team::observe() {
+    if (!observer_ || failed_ || std::this_thread::get_id() != owner_) return;
+    const auto now = Clock::now();
+    if (now < next_observation_) return;
+    const bool is_first = next_observation_ == Clock::time_point{};
+    next_observation_ = now + kObservationInterval;
+    if (is_first) return;
+    try {
+        observer_(std::min(1.0, static_cast<double>(progress_) * kProgressUnit));
+    } catch (...) {
+        fail(std::current_exception());
+    }
+}
+
+void Team::fail(std::exception_ptr failure) {
+    const std::lock_guard lock(mutex_);
+    if (failed_) return;
+    failure_ = std::move(failure);
+    failed_ = true;
+}
+
+}  // namespace cvsvm

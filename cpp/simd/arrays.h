@@ -1,0 +1,35 @@
+// Linear algebra on plain arrays of any length.
+#pragma once
+
+#include "simd/dispatch.h"
+
+namespace cvsvm {
+
+using std::size_t;
+
+struct ArrayLoops {
+    // The place of the first NaN or infinity, or `size`.
+    size_t (*first_non_finite)(const float* values, size_t size);
+
+    // out[t] += weights[m] * rows[m][t], for each m in turn.
+    void (*add_rows)(const float* const* rows, const double* weights, size_t count, double* out,
+                     size_t size);
+
+    // out[i * b_rows + j] = a[i] . b[j], for rows of `size` floats.
+    void (*dot_rows)(const float* a, size_t a_rows, const float* b, size_t b_rows, size_t size,
+                     float* out);
+
+    double (*sum)(const float* values, size_t size);
+    double (*dot_mixed)(const float* a, const double* b, size_t size);
+    double (*dot)(const double* a, const double* b, size_t size);
+
+    // y += factor * x
+    void (*add_scaled)(double factor, const double* x, double* y, size_t size);
+
+    // out[i * stride + j] += the sum over k below `depth` of a[k * stride + i] * b[k * stride + j],
+    // at least for j <= i < size. The stride is a multiple of kPadding.
+    void (*add_products)(const double* a, const double* b, size_t depth, size_t size, size_t stride,
+                         double* out);
+};
+
+}  // namespace cvsvm

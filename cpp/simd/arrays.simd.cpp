@@ -1,0 +1,142 @@
+#include "simd/arrays.h"
+
+#include "simd/vec.h"
+
+namespace cvsvm {
+namespace {
+
+size_t first_non_finite(const float* values, size_t size) {
+    constexpr size_t kRun = 16 * kLanes;
+    size_t i = 0;
+    for (; i + kRun <= size; i += kRun) {
+        Floats poison[4] = {};  // Zero times anything finite is zero.
+        CVSVM_UNROLL
+        for (size_t v = 0; v < kRun / kLanes; ++v) {
+            poison[v % 4] = fma(load(values + i + v * kLanes), Floats{}, poison[v % 4]);
+        }
+        if (sum_of<float>((poison[0] + poison[1]) + (poison[2] + poison[3])) != 0) break;
+    }
+    while (i < size && values[i] * 0 == 0) ++i;
+    return i;
+}
+
+template <size_t Vectors>
+CVSVM_INLINE size_t add_rows_from(size_t t, const float* const* rows, const double* weights,
+                                  size_t count, double* out, size_t size) {
+    for (; t + Vectors * kDoubleLanes <= size; t += Vectors * kDoubleLanes) {
+        Doubles sums[Vectors];
+        CVSVM_UNROLL
+        for (size_t v = 0; v < Vectors; ++v) sums[v] = load(out + t + v * kDoubleLanes);
+        for (size_t m = 0; m < count; ++m) {
+            const Doubles weight = splat(weights[m]);
+            CVSVM_UNROLL
+            for (size_t v = 0; v < Vectors; ++v) {
+                sums[v] = fma(weight, load_wide(rows[m] + t + v * kDoubleLanes), sums[v]);
+            }
+        }
+        CVSVM_UNROLL
+        for (size_t v = 0; v < Vectors; ++v) store(out + t + v * kDoubleLanes, sums[v]);
+    }
+    return t;
+}
+
+void add_rows(const float* const* rows, const double* weights, size_t count, double* out,
+              size_t size) {
+    constexpr size_t kStreams = 8;  // As many as the hardware prefetcher follows well.
+    for (size_t first = 0; first < count; first += kStreams) {
+        const size_t some = count - first < kStreams ? count - first : kStreams;
+        size_t t = add_rows_from<8>(0, rows + first, weights + first, some, out, size);
+        t = add_rows_from<1>(t, rows + first, weights + first, some, out, size);
+        for (; t < size; ++t) {
+            for (size_t m = first; m < first + some; ++m) out[t] += weights[m] * rows[m][t];
+        }
+    }
+}
+
+// The dot product in T's precision. `read` loads a vector of T from `a`.
+template <class T, class A, class Read>
+CVSVM_INLINE T dot_with(const A* a, const T* b, size_t size, Read read) {
+    constexpr size_t kStep = kLanesOf<T>;
+    T total = 0;
+    size_t k = 0;
+    if (size >= kStep) {
+        Lanes<T> sums[4] = {};
+        for (; k + 4 * kStep <= size; k += 4 * kStep) {
+            CVSVM_UNROLL
+            for (size_t v = 0; v < 4; ++v) {
+                sums[v] = fma(read(a + k + v * kStep), load(b + k + v * kStep), sums[v]);
+            }
+        }
+        for (; k + kStep <= size; k += kStep) sums[0] = fma(read(a + k), load(b + k), sums[0]);
+        total = sum_of<T>((sums[0] + sums[1]) + (sums[2] + sums[3]));
+    }
+    for (; k < size; ++k) total += a[k] * b[k];
+    return total;
+}
+
+void dot_rows(const float* a, size_t a_rows, const float* b, size_t b_rows, size_t size,
+              float* out) {
+    for (size_t i = 0; i < a_rows; ++i) {
+        for (size_t j = 0; j < b_rows; ++j) {
+            *out++ = dot_with(a + i * size, b + j * size, size, [](auto* p) { return load(p); });
+        }
+    }
+}
+
+double sum(const float* values, size_t size) {
+    Doubles sums{};
+    size_t k = 0;
+    for (; k + kDoubleLanes <= size; k += kDoubleLanes) sums = sums + load_wide(values + k);
+    double total = sum_of<double>(sums);
+    for (; k < size; ++k) total += values[k];
+    return total;
+}
+
+double dot_mixed(const float* a, const double* b, size_t size) {
+    return dot_with(a, b, size, [](auto* p) { return load_wide(p); });
+}
+
+double dot(const double* a, const double* b, size_t size) {
+    return dot_with(a, b, size, [](auto* p) { return load(p); });
+}
+
+void add_scaled(double factor, const double* x, double* y, size_t size) {
+    size_t k = 0;
+    for (; k + kDoubleLanes <= size; k += kDoubleLanes) {
+        store(y + k, fma(splat(factor), load(x + k), load(y + k)));
+    }
+    for (; k < size; ++k) y[k] += factor * x[k];
+}
+
+void add_products(const double* a, const double* b, size_t depth, size_t size, size_t stride,
+                  double* out) {
+    constexpr size_t kRows = kRegisters / 4, kVectors = 2;
+    for (size_t i = 0; i < size; i += kRows) {
+        for (size_t j = 0; j < i + kRows; j += kVectors * kDoubleLanes) {
+            Doubles sums[kRows * kVectors] = {};
+            for (size_t k = 0; k < depth * stride; k += stride) {
+                CVSVM_UNROLL
+                for (size_t s = 0; s < kRows * kVectors; ++s) {
+                    const Doubles right = load(b + k + j + s % kVectors * kDoubleLanes);
+                    sums[s] = fma(splat(a[k + i + s / kVectors]), right, sums[s]);
+                }
+            }
+            CVSVM_UNROLL
+            for (size_t s = 0; s < kRows * kVectors; ++s) {
+                double* place = out + (i + s / kVectors) * stride + j + s % kVectors * kDoubleLanes;
+                store(place, load(place) + sums[s]);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+template <>
+const ArrayLoops& built_for<ArrayLoops, kThisSet>() {
+    static constexpr ArrayLoops table{first_non_finite, add_rows, dot_rows,   sum,
+                                      dot_mixed,        dot,      add_scaled, add_products};
+    return table;
+}
+
+}  // namespace cvsvm
