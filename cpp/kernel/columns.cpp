@@ -1,0 +1,62 @@
+#include "kernel/columns.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace cvsvm {
+
+void Columns::assign(const Samples& samples, Span<const Index> members, Team& team) {
+    kernel_ = &samples.kernel();
+    rounds_as_opencv_ = samples.method().rounds_as_opencv;
+    features_ = samples.features();
+    norms_.resize(round_up(members.size(), kPadding));
+    panels_.ensure(width() * features_);
+
+    const auto cycles = static_cast<double>(width() * features_);
+    team.for_ranges(width(), 8 * kPadding, cycles, [&](size_t first, size_t last) {
+        for (size_t t = first; t < last; t += kPadding) {
+            const float* rows[kPadding];
+            for (size_t r = 0; r < kPadding; ++r) {
+                const Row& row = samples.row(members[std::min(t + r, members.size() - 1)]);
+                rows[r] = row.values;
+                norms_[t + r] = row.norm;
+            }
+            float* panel = &panels_[t * features_];
+            if (kernel_->is(KernelType::custom)) {
+                for (const float* row : rows) panel = std::copy_n(row, features_, panel);
+            } else {
+                loops<TileLoops>().pack(rows, features_, panel);
+            }
+        }
+    });
+}
+
+size_t Columns::good_width() const {
+    // A custom kernel has a large cost per call.
+    return kernel_->is(KernelType::custom) ? 4096 : 128;
+}
+
+void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
+                   float* const* out) const {
+    const float* panels = &panels_[first * features_];
+    const size_t count = last - first;
+    if (kernel_->is(KernelType::custom)) {
+        const std::vector<float> copy = gather_rows(rows, features_);
+        std::vector<float> values(rows.size() * count);
+        kernel_->custom({copy.data(), rows.size(), features_}, {panels, count, features_},
+                        values.data());
+        for (size_t r = 0; r < rows.size(); ++r) std::copy_n(&values[r * count], count, out[r]);
+        return;
+    }
+    const Tile tile{kernel_->formula, features_, rows.data(),    out,
+                    rows.size(),      panels,    &norms_[first], count};
+    (rounds_as_opencv_ ? loops<OpenCvTileLoops>().fill : loops<TileLoops>().fill)(tile);
+}
+
+std::vector<Index> index_range(size_t first, size_t last) {
+    std::vector<Index> indices(last - first);
+    std::iota(indices.begin(), indices.end(), static_cast<Index>(first));
+    return indices;
+}
+
+}  // namespace cvsvm
