@@ -1,0 +1,171 @@
+#include "solver/block_smo.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/knob.h"
+#include "simd/arrays.h"
+
+namespace cvsvm {
+namespace {
+
+size_t block_capacity(const KernelMatrix& matrix) {
+    return std::min<size_t>(matrix.size(), matrix.keeps_rows() ? KNOB(QK, 1024) : KNOB(Q, 512));
+}
+
+bool can_shrink(const KernelMatrix& matrix) { return matrix.size() > KNOB(SHRINK, 3072); }
+
+}  // namespace
+
+BlockSmo::BlockSmo(KernelMatrix& matrix, Dual& dual, Effort& effort, Progress& progress)
+    : matrix_(matrix),
+      dual_(dual),
+      effort_(effort),
+      progress_(progress),
+      capacity_(block_capacity(matrix)),
+      working_set_(dual.size(), capacity_, matrix.keeps_rows()),
+      tile_(matrix, capacity_),
+      scratch_(5 * capacity_) {}
+
+double BlockSmo::run(double tolerance) {
+    bool has_moved = true;
+    for (size_t round = 0;; ++round) {
+        matrix_.context().team.checkpoint();
+        const double gap = measure();
+        if (gap <= tolerance || effort_.is_spent() || !has_moved) return gap;
+        progress_.at_gap(gap);
+
+        if (round > 0 && can_shrink(matrix_)) {
+            const std::vector<Index> positions = unsettled(gap);
+            if (positions.size() < dual_.size() * KNOB(SF, 0.5)) {
+                if (KNOB(TRACE, 0))
+                    std::printf("shrink %zu -> %zu gap %g\n", dual_.size(), positions.size(), gap);
+                has_moved =
+                    solve_shrunk(positions, std::max(tolerance * 0.95, gap * KNOB(SG, 0.02)));
+                continue;
+            }
+        }
+        has_moved = solve_block(gap, tolerance);
+    }
+}
+
+// Finds the gap, and keeps each channel's level between its extremes.
+double BlockSmo::measure() {
+    const std::vector<double>& residual = dual_.residual();
+    if (!std::isfinite(
+            loops<ArrayLoops>().dot(residual.data(), residual.data(), residual.size()))) {
+        report_non_finite(matrix_.context().samples.kernel());
+    }
+    double gap = 0;
+    for (size_t c = 0; c < dual_.rule().channels; ++c) {
+        const auto [up, down, up_place, down_place] = extremes_[c] = dual_.extremes(c);
+        gap = std::max(gap, up - down);
+        if (std::isinf(up) || std::isinf(down)) {
+            levels_[c] = std::isinf(up) ? down : up;
+        } else if (!(levels_[c] > down && levels_[c] < up)) {
+            levels_[c] = (up + down) / 2;
+        }
+    }
+    return gap;
+}
+
+bool BlockSmo::solve_block(double gap, double tolerance) {
+    working_set_.select(dual_, extremes_, levels_);
+    const std::vector<Index>& members = working_set_.members();
+    if (matrix_.keeps_rows()) matrix_.keep(working_set_.newcomers());
+    tile_.assign(members, working_set_.unchanged());
+
+    const size_t size = round_up(members.size(), kPadding);
+    variables_.assign(size, Variable{});
+    residual_.assign(size, 0);
+    for (size_t m = 0; m < members.size(); ++m) {
+        variables_[m] = dual_[members[m]];
+        residual_[m] = dual_.residual()[members[m]];
+    }
+
+    // Precision is wasted while violators wait outside.
+    const double reduction = working_set_.is_complete() ? KNOB(RC, 0.03) : KNOB(RI, 0.2);
+    const double most_steps =
+        std::min(KNOB(MS, 20) * static_cast<double>(size), effort_.step_limit - effort_.steps);
+    Subproblem block{dual_.rule(),
+                     size,
+                     variables_.data(),
+                     residual_.data(),
+                     tile_.diagonal(),
+                     tile_.rows(),
+                     [](void* tile, size_t row) { static_cast<BlockTile*>(tile)->fetch(row); },
+                     &tile_,
+                     scratch_.data(),
+                     gap,
+                     {levels_[0], levels_[1]},
+                     std::max(0.8 * tolerance, reduction * gap),
+                     static_cast<size_t>(most_steps)};
+    const auto steps = static_cast<double>(loops<SolverLoops>().minimise(block));
+    levels_ = {block.levels[0], block.levels[1]};
+    if (KNOB(TRACE, 0))
+        std::printf(
+            "n %zu gap %.3g q %zu same %zu new %zu free %ld steps %g complete %d\n", dual_.size(),
+            gap, members.size(), working_set_.unchanged(), working_set_.newcomers().size(),
+            std::count_if(variables_.begin(), variables_.end(), [](auto& v) { return is_free(v); }),
+            steps, working_set_.is_complete());
+
+    const Samples& samples = matrix_.context().samples;
+    const double row_cycles = samples.kernel().cycles(samples.features());
+    effort_.steps += steps;
+    effort_.work += steps * (0.7 * static_cast<double>(size) + 120) +
+                    static_cast<double>(dual_.size()) *
+                        (4 + row_cycles * static_cast<double>(working_set_.newcomers().size()));
+    return adopt(members, variables_);
+}
+
+// All but the variables that sit at a bound and would need a large change to leave it.
+std::vector<Index> BlockSmo::unsettled(double gap) const {
+    std::vector<Index> places(dual_.size());
+    std::vector<char> is_unsettled(dual_.size());
+    for (size_t c = 0; c < dual_.rule().channels; ++c) {
+        for (const size_t direction : {kPlus, kMinus}) {
+            const double threshold = sign_of(direction) * levels_[c] - KNOB(SM, 0.15) * gap;
+            const size_t count = loops<SolverLoops>().list_beyond(dual_.rates(c), direction,
+                                                                  threshold, places.data());
+            for (const Index i : Span(places.data(), count)) is_unsettled[i] = true;
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < dual_.size(); ++i) {
+        places[count] = static_cast<Index>(i);
+        count += is_unsettled[i];
+    }
+    places.resize(count);
+    return places;
+}
+
+bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double tolerance) {
+    Dual shrunk = dual_.subset(positions);
+    {
+        KernelMatrix matrix(matrix_, positions);
+        BlockSmo inner(matrix, shrunk, effort_, progress_);
+        inner.levels_ = levels_;
+        inner.run(tolerance);
+        levels_ = inner.levels_;
+    }
+    return adopt(positions, shrunk.variables());
+}
+
+// Gives these positions new values and updates the residual. Returns whether any has changed.
+bool BlockSmo::adopt(Span<const Index> positions, const std::vector<Variable>& variables) {
+    Changes changes;
+    bool has_changed = false;
+    for (size_t m = 0; m < positions.size(); ++m) {
+        const Variable &before = dual_[positions[m]], &after = variables[m];
+        if (std::equal(before.part, before.part + 2, after.part)) continue;
+        has_changed = true;
+        changes.record(positions[m], before, after);
+        dual_.set(positions[m], after);
+    }
+    if (matrix_.keeps_rows()) matrix_.keep(changes.positions);
+    matrix_.add_rows(changes.positions, changes.weights, dual_.residual().data());
+    effort_.work += 0.5 * static_cast<double>(changes.positions.size() * dual_.size());
+    return has_changed;
+}
+
+}  // namespace cvsvm

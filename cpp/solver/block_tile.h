@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "kernel/matrix.h"
+
+namespace cvsvm {
+
+// The kernel values among the members of a working set. A row is made when it is first asked for,
+// from the matrix's own row if that is kept, and is extended as the set grows.
+class BlockTile {
+  public:
+    BlockTile(const KernelMatrix& matrix, size_t capacity);
+
+    // The first `unchanged` members are as they were. The list is borrowed.
+    void assign(Span<const Index> members, size_t unchanged);
+
+    // By member: its row, or null until `fetch` is called for it.
+    const float* const* rows() const { return ready_.data(); }
+    void fetch(size_t member);
+
+    const float* diagonal() const { return diagonal_.data(); }
+
+  private:
+    struct Storage {
+        float* values = nullptr;
+        size_t length = 0;  // How many are up to date.
+    };
+
+    const KernelMatrix& matrix_;
+    Span<const Index> members_;
+    RowArena arena_;
+    std::vector<Storage> storage_;
+    std::vector<const float*> ready_;
+    std::vector<float> diagonal_;
+    Columns columns_;  // The members, packed if a row has had to be computed.
+    bool is_packed_ = false;
+};
+
+}  // namespace cvsvm

@@ -1,0 +1,103 @@
+#include "solver/linear.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/knob.h"
+#include "simd/arrays.h"
+#include "solver/interior_point.h"
+
+namespace cvsvm {
+
+std::vector<double> linear_weights(const KernelMatrix& matrix,
+                                   const std::vector<Variable>& variables) {
+    const Samples& samples = matrix.context().samples;
+    std::vector<const float*> rows;
+    std::vector<double> coefficients, w(samples.features());
+    for (size_t i = 0; i < variables.size(); ++i) {
+        if (coefficient(variables[i]) == 0) continue;
+        rows.push_back(samples.original(matrix.sample(i)));
+        coefficients.push_back(coefficient(variables[i]));
+    }
+    loops<ArrayLoops>().add_rows(rows.data(), coefficients.data(), rows.size(), w.data(), w.size());
+    return w;
+}
+
+std::vector<double> linear_residual(const KernelMatrix& matrix, const Problem& problem,
+                                    const std::vector<Variable>& variables) {
+    std::vector<double> residual = problem.target;
+    const std::vector<double> w = linear_weights(matrix, variables);
+    if (std::all_of(w.begin(), w.end(), [](double x) { return x == 0; })) return residual;
+
+    const Samples& samples = matrix.context().samples;
+    const auto dot = loops<ArrayLoops>().dot_mixed;
+    const auto cycles = static_cast<double>(residual.size() * (w.size() / 2 + 10));
+    matrix.context().team.for_ranges(residual.size(), 256, cycles, [&](size_t first, size_t last) {
+        for (size_t i = first; i < last; ++i) {
+            residual[i] -= dot(samples.original(matrix.sample(i)), w.data(), w.size());
+        }
+    });
+    return residual;
+}
+
+LinearSolver::LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& dual, Effort& effort,
+                           Progress& progress)
+    : matrix_(matrix),
+      problem_(problem),
+      dual_(dual),
+      effort_(effort),
+      smo_(matrix, dual, effort, progress),
+      handover_work_(KNOB(HAND, 0.4) * interior_point_cycles(matrix, problem)) {}
+
+double LinearSolver::run(double tolerance) {
+    if (std::isinf(handover_work_)) return refine(tolerance);
+
+    const double limit = effort_.work_limit;
+    effort_.work_limit = std::min(limit, handover_work_);
+    const double gap = refine(tolerance);
+    effort_.work_limit = limit;
+    if (gap <= tolerance || effort_.steps >= effort_.step_limit) return gap;
+
+    handover_work_ = HUGE_VAL;
+    follow_path(tolerance);
+    return refine(tolerance);
+}
+
+// Alternates SMO and exact residuals while that helps, and ends at the best point it has seen.
+double LinearSolver::refine(double tolerance) {
+    constexpr int kTries = 4;
+    double best_gap = dual_.gap();
+    if (best_gap <= tolerance || effort_.is_spent()) return best_gap;
+
+    // The first run always counts as the best: the gap of a poor start can be small.
+    std::optional<Dual> best;
+    if (effort_.steps > 0) best = dual_;
+    for (int failures = 0; failures < kTries && !effort_.is_spent();) {
+        smo_.run(0.9 * tolerance);
+        dual_.residual() = linear_residual(matrix_, problem_, dual_.variables());
+        const double gap = dual_.gap();
+        if (KNOB(TRACE, 0)) std::printf("refined %g\n", gap);
+        if (gap <= tolerance) return gap;
+        failures += best && gap > 0.7 * best_gap;
+        if (!best || gap < best_gap) best = dual_, best_gap = gap;
+    }
+    dual_ = *best;
+    return best_gap;
+}
+
+double LinearSolver::follow_path(double tolerance) {
+    const Dual start = dual_;
+    double best_gap = HUGE_VAL;
+    const auto accept = [&](std::vector<Variable> variables) {
+        std::vector<double> residual = linear_residual(matrix_, problem_, variables);
+        Dual candidate(std::move(variables), std::move(residual), problem_.rule);
+        const double gap = candidate.gap();
+        if (KNOB(TRACE, 0)) std::printf("candidate %g\n", gap);
+        if (gap < best_gap) dual_ = std::move(candidate), best_gap = gap;
+        return gap <= tolerance;
+    };
+    effort_.steps += static_cast<double>(follow_central_path(matrix_, start, accept));
+    return best_gap;
+}
+
+}  // namespace cvsvm

@@ -1,0 +1,119 @@
+#include "solver/newton_system.h"
+
+#include <algorithm>
+
+#include "simd/arrays.h"
+
+namespace cvsvm {
+
+NewtonSystem::NewtonSystem(const KernelMatrix& matrix, const Dual& dual)
+    : team_(matrix.context().team),
+      features_(matrix.context().samples.features()),
+      goal_(features_ + dual.rule().channels),
+      normal_(dimension()) {
+    const Samples& samples = matrix.context().samples;
+    std::vector<const float*> sources;
+    for (const size_t side : {kPlus, kMinus}) {
+        for (size_t i = 0; i < dual.size(); ++i) {
+            if (dual[i].upper[side] == 0) continue;
+            unknowns_.push_back({static_cast<Index>(i), side, dual[i].upper[side], 0});
+            sources.push_back(samples.original(matrix.sample(i)));
+        }
+    }
+    const size_t count = unknowns_.size();
+    stride_ = normal_.stride();
+    const size_t affordable = (size_t{1} << 22) / (stride_ * stride_);  // Each has its own matrix.
+    parts_ = std::clamp<size_t>(std::min(count / 256, affordable), 1, 32);
+
+    std::vector<double> mean(features_);
+    const std::vector<double> shares(count, 1 / static_cast<double>(count));
+    loops<ArrayLoops>().add_rows(sources.data(), shares.data(), count, mean.data(), features_);
+    rows_ = Buffer<double>(count * stride_);
+    for_parts(static_cast<double>(stride_), [&](size_t, size_t first, size_t last) {
+        for (size_t k = first; k < last; ++k) {
+            double* out = &rows_[k * stride_];
+            const double sign = sign_of(unknowns_[k].side);
+            for (size_t f = 0; f < features_; ++f) out[f] = sign * (sources[k][f] - mean[f]);
+            std::fill(out + features_, out + stride_, 0.0);
+            out[features_ + channel_of(unknowns_[k].side, dual.rule())] = sign;
+        }
+    });
+
+    std::vector<double> y =
+        combine([&](size_t k) { return dual[unknowns_[k].position].part[unknowns_[k].side]; });
+    for (size_t f = features_; f < dimension(); ++f) std::swap(goal_[f], y[f]);
+    std::vector<double> products(count);
+    multiply(y, products);
+    for (size_t k = 0; k < count; ++k) {
+        Unknown& u = unknowns_[k];
+        u.cost = dual.rule().tube - sign_of(u.side) * dual.residual()[u.position] - products[k];
+    }
+}
+
+template <class Weight>
+std::vector<double> NewtonSystem::combine(const Weight& weight) const {
+    const auto add_scaled = loops<ArrayLoops>().add_scaled;
+    std::vector<std::vector<double>> sums(parts_);
+    for_parts(static_cast<double>(stride_), [&](size_t part, size_t first, size_t last) {
+        std::vector<double> sum(stride_);
+        for (size_t k = first; k < last; ++k) {
+            if (const double w = weight(k); w != 0) add_scaled(w, row(k), sum.data(), stride_);
+        }
+        sums[part] = std::move(sum);
+    });
+    std::vector<double> total(stride_);
+    for (const auto& sum : sums) add_scaled(1, sum.data(), total.data(), sum.size());
+    return total;
+}
+
+void NewtonSystem::factor(const std::vector<double>& d) {
+    constexpr size_t kDepth = 48;
+    const ArrayLoops& arrays = loops<ArrayLoops>();
+    std::vector<std::vector<double>> sums(parts_);
+    const auto cycles = static_cast<double>(stride_ * stride_) / 10;
+    for_parts(cycles, [&](size_t part, size_t first, size_t last) {
+        std::vector<double> sum(stride_ * stride_);
+        const Buffer<double> scaled(kDepth * stride_);
+        for (size_t k = first; k < last;) {
+            if (stride_ > 128) team_.checkpoint();
+            size_t depth = 0;
+            for (; k < last && depth < kDepth; ++k) {
+                if (d[k] == 0) continue;
+                const double root = std::sqrt(d[k]);
+                std::transform(row(k), row(k + 1), &scaled[depth++ * stride_],
+                               [root](double x) { return root * x; });
+            }
+            arrays.add_products(scaled.data(), scaled.data(), depth, dimension(), stride_,
+                                sum.data());
+        }
+        sums[part] = std::move(sum);
+    });
+
+    normal_ = Cholesky(dimension());
+    for (const auto& sum : sums) arrays.add_scaled(1, sum.data(), normal_.row(0), sum.size());
+    for (size_t f = 0; f < features_; ++f) normal_.row(f)[f] += 1;
+    normal_.factor(team_);
+}
+
+std::vector<double> NewtonSystem::solve(const std::vector<double>& y, const std::vector<double>& a,
+                                        const std::vector<double>& d,
+                                        const std::vector<double>& r) const {
+    std::vector<double> step = combine([&](size_t k) { return a[k] + d[k] * r[k]; });
+    for (size_t f = 0; f < dimension(); ++f) step[f] -= f < features_ ? y[f] : goal_[f];
+    normal_.solve(step.data());
+    step.resize(dimension());
+    return step;
+}
+
+void NewtonSystem::multiply(const std::vector<double>& y, std::vector<double>& out) const {
+    const auto dot = loops<ArrayLoops>().dot;
+    for_parts(static_cast<double>(stride_), [&](size_t, size_t first, size_t last) {
+        for (size_t k = first; k < last; ++k) out[k] = dot(row(k), y.data(), dimension());
+    });
+}
+
+double NewtonSystem::norm(size_t k) const {
+    return loops<ArrayLoops>().dot(row(k), row(k), features_);
+}
+
+}  // namespace cvsvm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "kernel/matrix.h"
+#include "solver/solution.h"
+
+namespace cvsvm {
+
+// Solves the problem in the way that the stop rule and the kernel call for. `start`, if given, is a
+// feasible point with its residual. The solve accounts for `share` of the call's progress.
+Solution solve(KernelMatrix& matrix, const Problem& problem, const StopRule& stop,
+               std::optional<Dual> start, double share);
+
+// The size of a residual's rounding error, below which a margin is no margin.
+double residual_noise(const KernelMatrix& matrix, const Dual& dual);
+
+}  // namespace cvsvm

@@ -1,0 +1,71 @@
+#include "solver/start.h"
+
+#include <algorithm>
+
+#include "base/knob.h"
+
+namespace cvsvm {
+namespace {
+
+void fill_side(std::vector<Variable>& variables, Span<const Index> order, size_t side,
+               double left) {
+    for (size_t m = 0; m < order.size() && left > 0; ++m) {
+        Variable& v = variables[order[m]];
+        v.part[side] = std::min(v.upper[side], left);
+        left -= v.part[side];
+    }
+}
+
+std::vector<Index> positions_on(const Problem& problem, size_t side) {
+    std::vector<Index> positions;
+    for (size_t i = 0; i < problem.variables.size(); ++i) {
+        if (problem.variables[i].upper[side] > 0) positions.push_back(static_cast<Index>(i));
+    }
+    return positions;
+}
+
+}  // namespace
+
+std::vector<Variable> start_in_order(const Problem& problem) {
+    std::vector<Variable> variables = problem.variables;
+    for (const size_t side : {kPlus, kMinus}) {
+        if (problem.totals[side] == 0) continue;
+        fill_side(variables, positions_on(problem, side), side, problem.totals[side]);
+    }
+    return variables;
+}
+
+std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatrix& matrix) {
+    // Regression starts with equal parts that cancel, which costs no rows at all.
+    std::vector<Variable> variables = start_in_order(problem);
+    const size_t rows = changes_from_zero(variables).positions.size();
+    if (rows < 64) return variables;
+
+    // The residual if each total were spread evenly over a sample of its side.
+    std::vector<Index> sides[2] = {positions_on(problem, kPlus), positions_on(problem, kMinus)};
+    Changes spread;
+    for (const size_t side : {kPlus, kMinus}) {
+        const size_t count = std::min<size_t>(sides[side].size(), rows * KNOB(EST, 0.1));
+        for (size_t m = 0; m < count; ++m) {
+            spread.positions.push_back(sides[side][m * sides[side].size() / count]);
+            spread.weights.push_back(-sign_of(side) * problem.totals[side] /
+                                     static_cast<double>(count));
+        }
+    }
+    std::vector<double> residual = problem.target;
+    matrix.add_rows(spread.positions, spread.weights, residual.data());
+    if (!std::all_of(residual.begin(), residual.end(), [](double r) { return std::isfinite(r); })) {
+        return variables;
+    }
+
+    variables = problem.variables;
+    for (const size_t side : {kPlus, kMinus}) {
+        const double sign = sign_of(side);
+        std::stable_sort(sides[side].begin(), sides[side].end(),
+                         [&](Index a, Index b) { return sign * residual[a] > sign * residual[b]; });
+        fill_side(variables, sides[side], side, problem.totals[side]);
+    }
+    return variables;
+}
+
+}  // namespace cvsvm

@@ -1,0 +1,18 @@
+// Feasible starting points.
+#pragma once
+
+#include <vector>
+
+#include "kernel/matrix.h"
+#include "solver/dual.h"
+
+namespace cvsvm {
+
+// Fills each side's variables to their bounds, in order of position, until its total is reached.
+std::vector<Variable> start_in_order(const Problem& problem);
+
+// The same, in order of how likely each is to end at its bound. Every variable that starts there
+// wrongly costs two kernel rows.
+std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatrix& matrix);
+
+}  // namespace cvsvm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/dual.h"
+
+namespace cvsvm {
+
+// The variables that a round of block SMO works on.
+//
+// The set grows by the worst violators while it can, so that its kernel tile stays valid. When it
+// is full or mostly idle, it starts again from its newest free members.
+class WorkingSet {
+  public:
+    // Where each newcomer costs a whole kernel row, `rations_newcomers` admits them a few at a
+    // time, because most of the early violators stop violating once others have moved.
+    WorkingSet(size_t problem_size, size_t capacity, bool rations_newcomers);
+
+    // `extremes` and `levels` are by channel. The most violating pair is always chosen.
+    void select(const Dual& dual, const Extremes* extremes, const Levels& levels);
+
+    const std::vector<Index>& members() const { return members_; }
+
+    // How many members are where they were before the last `select`: all of the old ones, or none.
+    size_t unchanged() const { return unchanged_; }
+
+    // The members that have never been members before.
+    const std::vector<Index>& newcomers() const { return newcomers_; }
+
+    // Whether the last `select` took every violator.
+    bool is_complete() const { return is_complete_; }
+
+  private:
+    enum State : std::uint8_t { kNew, kSeen, kMember };
+
+    struct Candidate {
+        float violation;
+        Index position;
+    };
+
+    void find_candidates(const Dual& dual, const Levels& levels);
+    void start_again(const Dual& dual);
+    void cut(std::vector<Candidate> (&lists)[2], size_t most);
+    void admit(size_t position);
+
+    const size_t capacity_;
+    const bool rations_newcomers_;
+    std::vector<State> states_;
+    std::vector<Index> members_, newcomers_, places_;
+    std::vector<Candidate> known_[2], unknown_[2];  // By direction.
+    size_t unchanged_ = 0, seen_ = 0;
+    bool is_complete_ = false;
+};
+
+}  // namespace cvsvm
