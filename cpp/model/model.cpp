@@ -1,0 +1,121 @@
+#include "model/model.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "simd/arrays.h"
+
+namespace cvsvm {
+namespace {
+
+struct Scratch : Evaluator::Scratch {
+    Buffer<double> sums;
+};
+
+// One sample takes less time than allocating for it would, so a thread keeps its scratch memory.
+// It is taken out while in use, because a custom kernel may itself predict.
+class ScratchLoan {
+  public:
+    ScratchLoan()
+        : home_(kept()), scratch_(home_ ? std::move(home_) : std::make_unique<Scratch>()) {}
+    ~ScratchLoan() { home_ = std::move(scratch_); }
+
+    Scratch& get() const { return *scratch_; }
+
+  private:
+    static std::unique_ptr<Scratch>& kept() {
+        thread_local std::unique_ptr<Scratch> scratch;
+        return scratch;
+    }
+
+    std::unique_ptr<Scratch>& home_;
+    std::unique_ptr<Scratch> scratch_;
+};
+
+}  // namespace
+
+Model::Model(Kernel kernel, MatrixView vectors, Functions functions, std::vector<float> labels)
+    : kernel_(std::move(kernel)),
+      vectors_(vectors),
+      functions_(std::move(functions)),
+      labels_(std::move(labels)) {}
+
+double Model::cycles() const {
+    return static_cast<double>(vectors_.rows + 4) * kernel_.cycles(features()) +
+           static_cast<double>(functions_.alpha.size()) / 2;
+}
+
+// Calls use(first sample, count, sums, stride) for each batch; see Evaluator::evaluate.
+template <class Use>
+void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
+    std::call_once(has_evaluator_, [&] {
+        evaluator_ = std::make_unique<Evaluator>(kernel_, vectors_, functions_, labels_.size());
+    });
+    const auto run = [&](size_t first, size_t last, Scratch& scratch) {
+        const size_t count = last - first, stride = count == 1 ? 1 : round_up(count, kPadding);
+        scratch.sums.ensure(function_count() * stride);
+        evaluator_->evaluate({samples.row(first), count, samples.cols}, scratch.sums.data(), stride,
+                             scratch, team);
+        use(first, count, scratch.sums.data(), stride);
+    };
+    if (samples.rows == 1) return run(0, 1, ScratchLoan().get());
+
+    // A task is a few batches that share scratch memory, and is short enough to share out evenly.
+    const size_t batch = kernel_.is(KernelType::custom) ? 1024 : cycles() < 200 ? 256 : 64;
+    const double batch_cycles = cycles() * static_cast<double>(batch);
+    const size_t task = batch * static_cast<size_t>(std::clamp(4e5 / batch_cycles, 1.0, 16.0));
+    const double total = cycles() * static_cast<double>(samples.rows);
+    team.for_ranges(samples.rows, task, total, [&](size_t first, size_t last) {
+        Scratch scratch;
+        for (; first < last; first += batch) run(first, std::min(first + batch, last), scratch);
+    });
+}
+
+void Model::predict(MatrixView samples, bool raw, float* out, Team& team) const {
+    evaluate(samples, team, [&](size_t first, size_t count, const double* sums, size_t stride) {
+        if (labels_.size() > 2) return vote(sums, stride, count, out + first);
+        if (labels_.size() == 2 && !raw) {
+            for (size_t t = 0; t < count; ++t) out[first + t] = labels_[!(sums[t] > 0)];
+            return;
+        }
+        std::transform(sums, sums + count, out + first,
+                       [](double f) { return static_cast<float>(f); });
+        if (loops<ArrayLoops>().first_non_finite(out + first, count) < count) {
+            report_non_finite(kernel_);
+        }
+    });
+}
+
+// The most votes win, and a tie goes to the lowest class.
+void Model::vote(const double* sums, size_t stride, size_t count, float* out) const {
+    const size_t classes = labels_.size();
+    std::vector<double> votes(classes * count);
+    for (size_t i = 0; i < classes; ++i) {
+        for (size_t j = i + 1; j < classes; ++j, sums += stride) {
+            for (size_t t = 0; t < count; ++t) {
+                const double for_first = sums[t] > 0 ? 1 : 0;
+                votes[i * count + t] += for_first;
+                votes[j * count + t] += 1 - for_first;
+            }
+        }
+    }
+    for (size_t t = 0; t < count; ++t) {
+        size_t winner = 0;
+        for (size_t c = 1; c < classes; ++c) {
+            winner = votes[c * count + t] > votes[winner * count + t] ? c : winner;
+        }
+        out[t] = labels_[winner];
+    }
+}
+
+void Model::decide(MatrixView samples, double* out, Team& team) const {
+    const size_t functions = function_count();
+    evaluate(samples, team, [&](size_t first, size_t count, const double* sums, size_t stride) {
+        for (size_t t = 0; t < count; ++t) {
+            for (size_t q = 0; q < functions; ++q)
+                out[(first + t) * functions + q] = sums[q * stride + t];
+        }
+    });
+}
+
+}  // namespace cvsvm
