@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "bindings/bindings.h"
 #include "text/format.hpp"
 #include "text/scan.hpp"
 
@@ -42,13 +43,14 @@ void bind_format_numbers(py::module_& module) {
 }
 
 }  // namespace
-}  // namespace cvsvm
 
 void bind_text(py::module_& module) {
-    module.def("scan_numbers", &cvsvm::scan_numbers, "data"_a, "start"_a, "commas"_a);
-    module.def("wraps", &cvsvm::text::wraps, "column"_a, "indent"_a);
-    cvsvm::bind_format_numbers<float>(module);
-    cvsvm::bind_format_numbers<double>(module);
-    cvsvm::bind_format_numbers<std::int64_t>(module);
-    cvsvm::bind_format_numbers<std::uint64_t>(module);
+    module.def("scan_numbers", &scan_numbers, "data"_a, "start"_a, "commas"_a);
+    module.def("wraps", &text::wraps, "column"_a, "indent"_a);
+    bind_format_numbers<float>(module);
+    bind_format_numbers<double>(module);
+    bind_format_numbers<std::int64_t>(module);
+    bind_format_numbers<std::uint64_t>(module);
 }
+
+}  // namespace cvsvm

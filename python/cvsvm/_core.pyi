@@ -1,8 +1,51 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import disjoint_base
 
+from .model import Model
+from .parameters import Parameters
+from .training_set import Prepared
+
+@disjoint_base
+class Predictor:
+    _model: Model | None
+    def predict(
+        self, samples: ArrayLike, results: NDArray[np.float32] | None = None, flags: int = 0
+    ) -> tuple[float, NDArray[np.float32]]: ...
+    def predictOne(self, sample: ArrayLike, flags: int = 0) -> float: ...
+    def _decide(self, samples: ArrayLike) -> NDArray[np.float64]: ...
+
+def train(
+    data: Prepared,
+    parameters: Parameters,
+    rule: tuple[int, float, int],
+    progress: Callable[[float], object] | None,
+) -> tuple[
+    NDArray[np.int32],
+    tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int32], NDArray[np.float64]],
+    NDArray[np.float64],
+]: ...
+def cross_validate(
+    data: Prepared,
+    candidates: list[Parameters],
+    folds: list[NDArray[np.int32]],
+    rule: tuple[int, float, int],
+    progress: Callable[[float], object] | None,
+) -> tuple[NDArray[np.float64], NDArray[np.int32], list[bool]]: ...
+def kernel_matrix(
+    parameters: Parameters, a: NDArray[np.float32], b: NDArray[np.float32]
+) -> NDArray[np.float32]: ...
+def first_non_finite(values: NDArray[np.float32]) -> int: ...
+def num_threads() -> int: ...
+def set_num_threads(count: int) -> None: ...
+def cache_size() -> int: ...
+def set_cache_size(size: int) -> None: ...
+def instruction_sets() -> list[str]: ...
+def instruction_set() -> str: ...
+def set_instruction_set(name: str) -> None: ...
 def scan_numbers(
     data: bytes, start: int, commas: bool
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_], int]: ...

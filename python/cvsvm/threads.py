@@ -1,9 +1,17 @@
-"""How the engine uses the processor."""
+"""How the engine uses the machine."""
 
 from __future__ import annotations
 
+import os
+
 from . import _core
-from .inputs import as_int
+from .errors import OUT_OF_RANGE, error
+from .inputs import as_float, as_int
+
+_MEGABYTE = 2**20
+
+if _forced := os.environ.get("CVSVM_SIMD"):
+    _core.set_instruction_set(_forced.strip().lower())
 
 
 def setNumThreads(nthreads: int) -> None:
@@ -17,5 +25,18 @@ def getNumThreads() -> int:
 
 
 def getInstructionSet() -> str:
-    """The name of the vector instructions in use."""
+    """The name of the vector instructions in use. The variable CVSVM_SIMD can force them."""
     return _core.instruction_set()
+
+
+def setCacheSize(megabytes: float) -> None:
+    """Limit the memory in which each training call keeps kernel rows. It affects only the speed."""
+    megabytes = as_float(megabytes, "megabytes")
+    if not 0 <= megabytes <= 2**40:
+        raise error(f"megabytes must be from 0 to 2**40, but is {megabytes:g}", OUT_OF_RANGE)
+    _core.set_cache_size(int(megabytes * _MEGABYTE))
+
+
+def getCacheSize() -> float:
+    """The limit on kept kernel rows, in megabytes: 1024 unless it has been set."""
+    return _core.cache_size() / _MEGABYTE
