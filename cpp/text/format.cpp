@@ -8,6 +8,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "text/powers_of_ten.hpp"
+
 namespace cvsvm::text {
 namespace {
 
@@ -19,6 +21,24 @@ char* put(char* out, std::string_view text) { return std::copy(text.begin(), tex
 template <class T>
 char* put_integer(char* out, T value) {
     return std::to_chars(out, out + kMaxLength, value).ptr;
+}
+
+// printf's "%.9g" for a float that is not whole and is at least 1e-4 in size.
+// It has at most 12 decimals, and 24 bits times 5^12 fit a double, so scaling is exact.
+char* put_nine_digits(char* out, double value) {
+    if (value < 0) *out++ = '-';
+    int decimals = 2;  // A float that is not whole is below 1e7.
+    while (times_power_of_ten(std::abs(value), decimals) < 1e8) ++decimals;
+    const auto rounded = std::llrint(times_power_of_ten(std::abs(value), decimals));
+
+    char digits[kMaxLength];
+    const char* end = put_integer(digits, rounded);
+    const auto whole_digits = (end - digits) - decimals;
+    while (end[-1] == '0') --end;
+    const std::string_view text(digits, static_cast<std::size_t>(end - digits));
+    if (whole_digits <= 0) return put(std::fill_n(put(out, "0."), -whole_digits, '0'), text);
+    const auto point = static_cast<std::size_t>(whole_digits);
+    return put(put(put(out, text.substr(0, point)), "."), text.substr(point));
 }
 
 template <class T>
@@ -35,6 +55,7 @@ char* put_real(char* out, T value, bool point_zero) {
         if (static_cast<double>(whole) == wide) {
             return put(put_integer(out, whole), point_zero ? ".0" : ".");
         }
+        if (std::is_same_v<T, float> && std::abs(wide) >= 1e-4) return put_nine_digits(out, wide);
     }
     constexpr int kDigits = std::numeric_limits<T>::max_digits10;
     return std::to_chars(out, out + kMaxLength, wide, std::chars_format::general, kDigits).ptr;

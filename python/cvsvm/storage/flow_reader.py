@@ -13,6 +13,8 @@ from .scanner import Scanner, decode, number_or_text
 from .tree import Node, Run
 
 _SPACE = re.compile(rb"\s*")
+_ROW_OPENING = re.compile(rb"\s*\[")
+_ROW_CLOSING = re.compile(rb"\s*\],")
 _STRING_PART = re.compile(rb'[^"\\\r\n]*(\\[^\r\n])?')
 _ESCAPE = re.compile(
     r"""\\ (?: u([dD][89abAB][0-9a-fA-F]{2}) \\u([dD][c-fC-F][0-9a-fA-F]{2})
@@ -75,7 +77,7 @@ class FlowReader(Scanner, ABC):
         run = self.take_numbers(commas=True)
         if len(run) and self._closes(b"]"):
             return run
-        items: list[Node] = list(run)
+        items: list[Node] = [*run, *self.take_rows(_ROW_OPENING, _ROW_CLOSING, commas=True)]
         closed = self._take_mark(self.skip(), b"]")
         while not closed:
             items.append(self.flow_value(depth + 1))

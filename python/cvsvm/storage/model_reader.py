@@ -16,11 +16,11 @@ from ..parameters import Parameters
 from .consistency import check_model
 from .fields import Fields
 from .matrices import read_matrix
-from .model_writer import EXTRAS_KEY, EXTRAS_VERSION
+from .model_writer import EXTRAS_KEY, EXTRAS_VERSION, NON_FINITE
 from .tree import Node, Run, describe, invalid, items_of, numbers_of
 
 _TYPES = dict(Types.__members__)
-_NAMED = {name: float(name) for name in ("nan", "inf", "-inf")}
+_NAMED = {word: float(value) for value, word in NON_FINITE.items()}
 _KERNELS = {name: value for name, value in KernelTypes.__members__.items() if name != "CUSTOM"}
 
 
@@ -182,14 +182,10 @@ def _optional_parts(fields: Fields) -> dict[str, Any]:
 def _table(fields: Fields, key: str) -> NDArray[np.float64]:
     """A list of rows of equal length. A number that is not finite is spelled as a string."""
     place = fields.place(key)
-    rows = [
-        numbers_of(
-            [_NAMED.get(x, x) if isinstance(x, str) else x for x in items_of(row)],
-            np.float64,
-            place,
-        )
-        for row in fields.items(key)
-    ]
+    rows = []
+    for row in fields.items(key):
+        items = [_NAMED.get(x, x) if isinstance(x, str) else x for x in items_of(row)]
+        rows.append(numbers_of(items, np.float64, place))
     if len({len(row) for row in rows}) != 1:
         raise invalid(f"{place} must have rows of one length")
     return np.array(rows)

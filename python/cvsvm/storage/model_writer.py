@@ -18,6 +18,8 @@ from .writer import FLOW, MAP, SEQ, Writer
 DEFAULT_NAME = "opencv_ml_svm"
 EXTRAS_KEY = "cvsvm"
 EXTRAS_VERSION = 1  # Raised only for a change that an older reader must not ignore.
+# How our tables spell what is not finite, because `.Nan` would make a JSON file invalid.
+NON_FINITE = {"nan": "nan", "inf": "inf", "-inf": "minus_inf"}
 
 
 def write_fields(model: Model, out: Writer, name: str | None) -> None:
@@ -75,9 +77,7 @@ def _variables_and_classes(model: Model, out: Writer) -> None:
 
 def _vectors(vectors: NDArray[np.float32], out: Writer, prefix: str) -> None:
     out.scalar(f"{prefix}sv_total", len(vectors))
-    with out.nested(f"{prefix}support_vectors", SEQ):
-        for row in vectors:
-            out.numbers("", row)
+    out.rows(f"{prefix}support_vectors", vectors)
 
 
 def _functions(functions: Functions, out: Writer, key: str, *, with_index: bool) -> None:
@@ -116,9 +116,8 @@ def _extras(model: Model, out: Writer) -> None:
 
 
 def _table(table: NDArray[np.float64], out: Writer, key: str) -> None:
-    """Write NaN and infinity as strings, because `.Nan` would make a JSON file invalid."""
     with out.nested(key, SEQ):
         for row in table.tolist():
             with out.nested("", SEQ | FLOW):
                 for value in row:
-                    out.scalar("", value if math.isfinite(value) else str(value))
+                    out.scalar("", value if math.isfinite(value) else NON_FINITE[str(value)])

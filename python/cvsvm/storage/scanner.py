@@ -58,6 +58,23 @@ class Scanner:
         values, is_integer, self.position = _core.scan_numbers(self.data, self.position, commas)
         return Run(values, is_integer)
 
+    def take_rows(
+        self, opening: re.Pattern[bytes], closing: re.Pattern[bytes], *, commas: bool
+    ) -> list[Node]:
+        """Move past lists of two or more numbers, each between `opening` and `closing`.
+
+        This is a short cut for support vectors. Whatever it leaves is read in the general way.
+        """
+        data, rows = self.data, list[Node]()
+        while opened := opening.match(data, self.position):
+            values, is_integer, end = _core.scan_numbers(data, opened.end(), commas)
+            closed = closing.match(data, end)
+            if closed is None or len(values) < 2:
+                break
+            rows.append(Run(values, is_integer))
+            self.position = closed.end()
+        return rows
+
     def base64(self, text: bytes) -> Run:
         """Decode an array that was just passed."""
         try:

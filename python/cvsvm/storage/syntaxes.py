@@ -134,6 +134,7 @@ class YamlWriter(BracketWriter):
 
     def resume(self, document: bytes) -> None:
         self.put_bytes(document.rstrip() + b"\n...\n---")
+        self.levels[0].keys.clear()  # The new document has keys of its own.
 
 
 class JsonWriter(BracketWriter):

@@ -51,6 +51,12 @@ class Writer(ABC):
     def matrix(self, key: str, array: NDArray[Any]) -> None:
         """Write an array as a matrix node. A 1-D array becomes a column."""
 
+    def rows(self, key: str, vectors: NDArray[np.float32]) -> None:
+        """Write a 2-D array as a list of inline lists."""
+        with self.nested(key, SEQ):
+            for row in vectors:
+                self.numbers("", row)
+
     @contextmanager
     def nested(self, key: str, kind: int, tag: str = "") -> Iterator[None]:
         """Write a collection around the body of a `with`."""
@@ -143,7 +149,8 @@ class TextWriter(Writer):
             _encode(value)
             text = self.quote(value)
         elif isinstance(value, float):
-            text = self._spell(np.array([value]), 0, commas=False).decode()
+            is_json = self.format == Format.JSON
+            text = _core.format_numbers(np.array([value]), 0, 0, False, is_json).decode()
         else:
             text = str(int(value))
         self.item(key, text)
@@ -157,13 +164,24 @@ class TextWriter(Writer):
             return
         self.begin(key, SEQ | FLOW)
         if len(values):
-            level = self.levels[-1]
-            commas = self.format != Format.XML
-            if not commas:
-                self.new_line(level.indent)
-            self.put_bytes(self._spell(values, level.indent, commas=commas))
-            level.is_empty = False
+            spell = self._start_run()
+            self.put_bytes(spell(_formattable(values)))
         self.end()
+
+    def rows(self, key: str, vectors: NDArray[np.float32]) -> None:
+        if self._base64 or self.levels[-1].is_flow:
+            super().rows(key, vectors)
+            return
+        with self.nested(key, SEQ):
+            self.numbers("", vectors[0])
+            # All later rows stand between the same two texts, so these are laid out only once.
+            with self._recording() as opening:
+                self.begin("", SEQ | FLOW)
+                spell = self._start_run()
+            with self._recording() as closing:
+                self.end()
+            for row in _formattable(vectors)[1:]:
+                self._sink(b"".join((opening, spell(row), closing)))
 
     def matrix(self, key: str, array: NDArray[Any]) -> None:
         code = element_code(array.dtype)
@@ -235,12 +253,24 @@ class TextWriter(Writer):
         else:
             self.put(" ")
 
-    def _spell(self, values: NDArray[Any], indent: int, *, commas: bool) -> bytes:
-        dtype = _WIDEST.get(values.dtype.kind, np.float64 if values.itemsize > 4 else np.float32)
-        values = np.ascontiguousarray(values, dtype)
-        if not values.flags.aligned:
-            values = values.copy()
-        return _core.format_numbers(values, self.column, indent, commas, self.format == Format.JSON)
+    def _start_run(self) -> Callable[[NDArray[Any]], bytes]:
+        """Move to the first number of the open list; return what spells a run that starts there."""
+        level, commas = self.levels[-1], self.format != Format.XML
+        if not commas:
+            self.new_line(level.indent)
+        level.is_empty = False
+        layout = self.column, level.indent, commas, self.format == Format.JSON
+        return lambda values: _core.format_numbers(values, *layout)
+
+    @contextmanager
+    def _recording(self) -> Iterator[bytearray]:
+        """Collect the text of the body instead of writing it."""
+        sink, text = self._sink, bytearray()
+        self._sink = text.extend
+        try:
+            yield text
+        finally:
+            self._sink = sink
 
     def _check(self, key: str, more_levels: int = 0) -> None:
         level = self.levels[-1]
@@ -259,6 +289,13 @@ class TextWriter(Writer):
     def _record(self, key: str) -> None:
         self.levels[-1].is_empty = False
         self.levels[-1].keys[key] = None
+
+
+def _formattable(values: NDArray[Any]) -> NDArray[Any]:
+    """The same values in one of the four dtypes that the extension spells."""
+    dtype = _WIDEST.get(values.dtype.kind, np.float64 if values.itemsize > 4 else np.float32)
+    values = np.ascontiguousarray(values, dtype)
+    return values if values.flags.aligned else values.copy()
 
 
 def _encode(text: str) -> bytes:

@@ -18,6 +18,9 @@ _OPENING = re.compile(rb"<(%s)" % _NAME)
 _ATTRIBUTE = re.compile(rb"""\s+(%s)\s*=\s*("[^"<]*"|'[^'<]*')""" % _NAME)
 _OPENING_END = re.compile(rb"\s*(/?)>")
 _CLOSING = re.compile(rb"</(%s)\s*>" % _NAME)
+_SIMPLE = re.compile(rb"<(%s)>([-+.\w]+)</\1>" % _NAME)  # A short cut for most scalars.
+_ROW_OPENING = re.compile(rb"\s*<_>")
+_ROW_CLOSING = re.compile(rb"</_>")
 _TOKEN = re.compile(rb'"([^"<]*)"|([^\s<"]+)|<!\[CDATA\[(.*?)\]\]>', re.DOTALL)
 _TEXT = re.compile(rb"[^<]*")
 _REFERENCE = re.compile(r"&(?:#x([0-9A-Fa-f]{1,8});|#([0-9]{1,8});|(\w*;?))")
@@ -48,6 +51,8 @@ class XmlReader(Scanner):
 
     def _element(self, depth: int) -> tuple[str, Node]:
         self.check_depth(depth - 1)  # A scalar is an element too.
+        if depth and (simple := self.take(_SIMPLE)):
+            return decode(simple[1]), number_or_text(simple[2])
         opening = self.take(_OPENING)
         if opening is None:
             raise self.expected("a value or a tag")
@@ -77,9 +82,10 @@ class XmlReader(Scanner):
         if self._at_closing():
             return run if len(run) > 1 else next(iter(run), None)
 
-        items: list[Node] = list(run)
+        rows = self.take_rows(_ROW_OPENING, _ROW_CLOSING, commas=False)
+        items: list[Node] = [*run, *rows]
         fields: dict[str, Node] = {}
-        is_list = False
+        is_list = bool(rows)
         while not self._at_closing():
             if token := self.take(_TOKEN):
                 items.append(self._scalar(token))

@@ -10,17 +10,21 @@ import re
 
 from .flow_reader import FlowReader
 from .scanner import decode, number_or_text
-from .tree import Node, Run
+from .tree import Node, Run, describe, invalid
 
 _DIRECTIVE = re.compile(rb"%[^\r\n]*")
 _MARKER = re.compile(rb"(?:---|\.\.\.)(?!\S)")
 _DASH = re.compile(rb"-(?!\S)")
+_ROW_OPENING = re.compile(rb"- \[")
 _TAG = re.compile(rb"![^\s,\[\]{}]*")
 _BINARY = re.compile(rb"!!binary\s+(?:\|[-+]?)?")
 _BASE64_LINE = re.compile(rb"[A-Za-z0-9+/=]+")
 _SINGLE_QUOTED = re.compile(rb"'([^'\r\n]*)'")
 _FIRST = rb"""[^\s,\[\]{}#&*!|>'"%@`]"""  # What an unquoted scalar may start with.
-_BLOCK_KEY = re.compile(rb"""(?:"[^"\r\n]*"[ \t]*|'[^'\r\n]*'[ \t]*|%s[^:#\r\n]*):""" % _FIRST)
+_DOUBLE_QUOTED = rb'"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"'
+_BLOCK_KEY = re.compile(
+    rb"""(?:%s[ \t]*|'[^'\r\n]*'[ \t]*|%s[^:#\r\n]*):""" % (_DOUBLE_QUOTED, _FIRST)
+)
 _KEY = re.compile(rb"%s[^:,{}\r\n]*" % _FIRST)
 _COLON = re.compile(rb"[ \t]*:")
 # An unquoted scalar is taken up to each '#' in turn, which starts a comment only after a space.
@@ -50,6 +54,8 @@ class YamlReader(FlowReader):
                 self._advance()
                 continue
             roots.append(self._block(_END, 0))
+            if isinstance(roots[-1], str | int | float):
+                raise invalid(f"expected XML, YAML or JSON, but found {describe(roots[-1])}")
             if self._column != _END:
                 raise self.expected("a key in line with the ones above")
         return roots or [{}]
@@ -93,7 +99,10 @@ class YamlReader(FlowReader):
     def _block_list(self, depth: int) -> list[Node]:
         self.check_depth(depth)
         column = self._column
-        items: list[Node] = []
+        # The short cut ends each row on the next dash, in the same column.
+        closing = re.compile(rb" *\]\r?\n {%d}(?=- )" % column)
+        items = self.take_rows(_ROW_OPENING, closing, commas=True)
+        self._line_start = self.position - column
         while self._column == column and self.take(_DASH):
             self._advance()
             items.append(self._block(column, depth + 1))
