@@ -55,6 +55,7 @@ EDITS = {
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
     "no last line end": str.rstrip,
+    "quoted numbers": lambda text: re.sub(r"(?<=[ >])(10\.0?|-1)(?=[\s,<])", r'"\1"', text),
     "lower-case names": lambda text: text.replace("C_SVC", "c_svc").replace("LINEAR", "Linear"),
 }
 COMMENTS = {"xml": "<!-- a <b> 1 -->", "yml": "# a: [1", "json": '// "a": [1'}

@@ -1,5 +1,8 @@
 """FileStorage and FileNode, against cv2's."""
 
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -193,6 +196,12 @@ def test_a_file_is_replaced_on_release_or_when_dropped_but_not_after_an_error(tm
     with pytest.raises(KeyError):
         fail_halfway()
     assert FileStorage(path, READ).getNode("value").real() == 1
+
+
+def test_a_file_that_is_never_released_is_written_at_exit(tmp_path):
+    script = "import cvsvm, sys; fs = cvsvm.FileStorage(sys.argv[1], 1); fs.write('value', 3)"
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.yml"], check=True)
+    assert FileStorage(tmp_path / "a.yml", READ).getNode("value").real() == 3
 
 
 @pytest.mark.parametrize("flags", [READ, WRITE])

@@ -47,7 +47,7 @@ FAULTS = [
     (PLAIN, r"\[ -1, 2 \]", "[ 2, 2 ]", "names a class twice"),
     (PLAIN, r"rows: 2", "rows: 3", "class_labels.data has 2 values for the shape (3, 1)"),
     (PLAIN, r"dt: i", "dt: q", "class_labels.dt has the unknown element type 'q'"),
-    (PLAIN, r"C_SVC", "100", "svmType must be a name, but is 100"),
+    (PLAIN, r"C_SVC", "100", "EPS_SVR, NU_SVR, but is 100"),
     (PLAIN, r"C_SVC", "NU_SVR", "nu is missing"),
     (PLAIN, r"RBF", "CUSTOM", "kernel.type must be one of LINEAR"),
     (PLAIN, r"gamma: .*", "gamma: -1", "gamma must be positive"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cvsvm import _core
-from cvsvm.storage.scanner import number_or_text
+from cvsvm.storage.scalars import number_or_text
 
 
 def spell(values):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..constants import INT_MAX
+from .scalars import unquoted
 from .tree import Node, Run, describe, invalid, items_of, numbers_of
 
 
@@ -49,6 +50,8 @@ class Fields:
     def real(self, key: str) -> float:
         """A field that is a number."""
         node = self.node(key)
+        if isinstance(node, str):
+            node = unquoted(node)
         if not isinstance(node, int | float):
             raise invalid(f"{self.place(key)} must be a number, but is {describe(node)}")
         return float(node)

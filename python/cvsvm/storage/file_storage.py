@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import operator
 import os
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Real
@@ -18,7 +19,7 @@ from ..errors import OUT_OF_RANGE, error
 from .disk import check_writable, read_file, writing
 from .documents import Document, FileName, FilePath, naming, parse, to_utf8
 from .file_node import FileNode
-from .scanner import decode
+from .scalars import decode
 from .syntaxes import WRITERS
 from .tree import Format
 from .writer import FLOW, MAP, SEQ, TextWriter
@@ -58,8 +59,7 @@ class FileStorage:
         self._document: Document | None = None
         self._writer: TextWriter | None = None
         self._text = io.BytesIO()
-        self._target: FileName | None = None
-        self._process = os.getpid()
+        self._commit: weakref.finalize[Any, FileStorage] | None = None
 
     def open(self, filename: FilePath, flags: int, encoding: str = "") -> bool:
         """Open a file or, with MEMORY, read the text given or write to a string.
@@ -94,13 +94,17 @@ class FileStorage:
             return False
         with naming(name.path):
             if is_writing:
-                self._start(name, flags, to_utf8(content))
-                self._target = name._replace(path=os.path.join(os.getcwd(), name.path))
+                writer = self._start(name, flags, to_utf8(content))
+                target = name._replace(path=os.path.join(os.getcwd(), name.path))
+                # Unlike __del__, this also runs safely for an object that lives until exit.
+                self._commit = weakref.finalize(
+                    self, _commit, writer, self._text, target, os.getpid()
+                )
             else:
                 self._document = parse(content)
         return True
 
-    def _start(self, name: FileName, flags: int, content: bytes) -> None:
+    def _start(self, name: FileName, flags: int, content: bytes) -> TextWriter:
         if flags & self.FORMAT_MASK not in (self.FORMAT_AUTO, *Format):
             raise error(f"the flags {flags} name no format")
         old = parse(content) if content else None
@@ -113,6 +117,7 @@ class FileStorage:
             writer.levels[0].keys.update(dict.fromkeys(key for root in maps for key in root))
             writer.resume(content)
         self._writer = writer
+        return writer
 
     def isOpened(self) -> bool:
         """Whether the storage can be read or written."""
@@ -129,15 +134,13 @@ class FileStorage:
 
     def releaseAndGetString(self) -> str:
         """Close the storage, and return the text if it was written with MEMORY."""
-        writer, text, target, source = self._writer, self._text, self._target, self._source
+        writer, text, commit = self._writer, self._text, self._commit
         self._reset()
-        if writer is None:
-            return ""
-        writer.finish()
-        if target is None:
+        if commit is not None:
+            commit()
+        elif writer is not None:
+            writer.finish()
             return decode(text.getvalue())
-        with naming(source), writing(target) as write:
-            write(text.getvalue())
         return ""
 
     def __enter__(self) -> FileStorage:
@@ -149,13 +152,9 @@ class FileStorage:
         exception: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        if kind is None:
-            self.release()
-        self._reset()
-
-    def __del__(self) -> None:
-        if self._target is not None and self._process == os.getpid():
-            self.release()
+        if kind is not None and self._commit is not None:
+            self._commit.detach()
+        self.release()
 
     def root(self, streamidx: int = 0) -> FileNode:
         """The top-level map. YAML has one more for each time it was appended to."""
@@ -242,6 +241,13 @@ class FileStorage:
 
     def _closed(self) -> error:
         return error(self._failure.msg, self._failure.code)
+
+
+def _commit(writer: TextWriter, text: io.BytesIO, target: FileName, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child must not write its stale copy.
+        writer.finish()
+        with naming(target.path), writing(target) as write:
+            write(text.getvalue())
 
 
 def _check_string(name: str, value: object) -> None:

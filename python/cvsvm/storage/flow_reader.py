@@ -9,7 +9,8 @@ import re
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from .scanner import Scanner, decode, number_or_text
+from .scalars import decode, number_or_text
+from .scanner import Scanner
 from .tree import Node, Run
 
 _SPACE = re.compile(rb"\s*")
@@ -21,6 +22,8 @@ _ESCAPE = re.compile(
              | (x[0-9a-fA-F]{2} | u[0-9a-fA-F]{4} | U[0-9a-fA-F]{8}) | (.) )""",
     re.VERBOSE,
 )
+_CONSTANTS: dict[str, Node] = {"true": 1, "false": 0, "null": None}
+_CONSTANTS |= {word: float(word) for word in ("NaN", "Infinity", "-Infinity")}  # As Python writes.
 _ESCAPED = dict(zip("\"'\\/ 0abtnvfre", "\"'\\/ \0\a\b\t\n\v\f\r\x1b", strict=True))
 
 
@@ -115,7 +118,6 @@ class JsonReader(FlowReader):
     comment = re.compile(rb"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
     _BASE64 = re.compile(rb'"\$base64\$([^"]*)"')
     _WORD = re.compile(rb"[-+.\w]+")
-    _CONSTANTS: ClassVar[dict[str, Node]] = {"true": 1, "false": 0, "null": None}
 
     def documents(self) -> list[Node]:
         """The one top-level value."""
@@ -136,7 +138,7 @@ class JsonReader(FlowReader):
             return self.quoted()
         word = self._WORD.match(self.data, self.position)
         value = number_or_text(word[0]) if word else ""
-        if word is None or (isinstance(value, str) and value not in self._CONSTANTS):
+        if word is None or (isinstance(value, str) and value not in _CONSTANTS):
             raise self.expected("a value")
         self.position = word.end()
-        return self._CONSTANTS[value] if isinstance(value, str) else value
+        return _CONSTANTS[value] if isinstance(value, str) else value

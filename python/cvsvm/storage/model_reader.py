@@ -79,8 +79,8 @@ def _parameters(fields: Fields) -> Parameters:
 
 
 def _constant(fields: Fields, key: str, choices: Mapping[str, int]) -> int:
-    name = fields.text(key)
-    value = choices.get(name.strip().upper())
+    name = fields.node(key)
+    value = choices.get(name.strip().upper()) if isinstance(name, str) else None
     if value is None:
         raise invalid(
             f"{fields.place(key)} must be one of {', '.join(choices)}, but is {describe(name)}"

@@ -9,31 +9,6 @@ from ..errors import error
 from .matrices import decode_base64
 from .tree import MAX_DEPTH, Node, Run, invalid
 
-_NUMBER = re.compile(
-    rb"""(?P<integer> [-+]? [0-9]{1,20} )
-       | (?P<real> [-+]? (?: [0-9]+ (?: \.[0-9]* )? | \.[0-9]+ ) (?: e [-+]? [0-9]+ )? )
-       | (?P<hexadecimal> [-+]? 0x [0-9a-f]{1,16} )
-       | (?P<special> [-+]? \. (?: inf | nan ) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
-def decode(text: bytes) -> str:
-    """UTF-8 text. Other bytes, which OpenCV passes through unchecked, survive a round trip."""
-    return text.decode("utf-8", "surrogateescape")
-
-
-def number_or_text(token: bytes) -> int | float | str:
-    """The value of an unquoted scalar."""
-    match = _NUMBER.fullmatch(token)
-    if match is None:
-        return decode(token)
-    if match.lastgroup == "integer":
-        return int(token)
-    if match.lastgroup == "hexadecimal":
-        return int(token, 16)
-    return float(token.replace(b".", b"") if match.lastgroup == "special" else token)
-
 
 class Scanner:
     """A cursor over a whole document. Its bytes are never decoded as a whole."""

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import PARSE_ERROR, error
+from .scalars import unquoted
 
 MAX_DEPTH = 64  # Of maps and lists. A model needs 6.
 
@@ -74,11 +75,14 @@ def numbers_of(node: Node, dtype: type[np.generic], place: str) -> NDArray[Any]:
     if isinstance(items, Run):
         values = items.values
     else:
+        items = [unquoted(item) if isinstance(item, str) else item for item in items]
         for item in items:
             if not isinstance(item, int | float):
                 raise invalid(f"{place} must hold numbers, but one item is {describe(item)}")
         values = np.array(items, object)  # Keeps 64-bit integers exact.
 
+    if values.dtype == dtype:
+        return values.copy()
     if issubclass(dtype, np.floating):
         with np.errstate(over="ignore", invalid="ignore"):
             return values.astype(dtype)

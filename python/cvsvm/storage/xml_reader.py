@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 
-from .scanner import Scanner, decode, number_or_text
+from .scalars import decode, number_or_text
+from .scanner import Scanner
 from .tree import Node, Run
 
 _SPACE = re.compile(rb"\s*")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from .flow_reader import FlowReader
-from .scanner import decode, number_or_text
+from .scalars import decode, number_or_text
 from .tree import Node, Run, describe, invalid
 
 _DIRECTIVE = re.compile(rb"%[^\r\n]*")
