@@ -1,7 +1,162 @@
-"""A fast, exact, drop-in replacement for OpenCV's cv2.ml.SVM."""
+"""A fast, exact, drop-in replacement for OpenCV's cv2.ml.SVM.
 
+`import cvsvm as ml` works wherever `cv2.ml` did, and `install()` makes it `cv2.ml` itself.
+"""
+
+from typing import TYPE_CHECKING, Final
+
+from .algorithm import Algorithm
+from .constants import (
+    DBL_EPSILON,
+    FLT_EPSILON,
+    ErrorTypes,
+    SampleTypes,
+    TermCriteria,
+    VariableTypes,
+)
+from .drop_in import install, missing_name
 from .errors import ConvergenceWarning, ParameterWarning, error
+from .param_grid import ParamGrid
+from .rng import RNG, setRNGSeed, theRNG
+from .stat_model import StatModel
 from .storage import FileNode, FileStorage
 from .storage.names import *  # noqa: F403
+from .svm import SVM
+from .threads import getInstructionSet, getNumThreads, setNumThreads
+from .train_data import TrainData
 
-__all__ = ["ConvergenceWarning", "FileNode", "FileStorage", "ParameterWarning", "error"]
+# The flat spellings that cv2 gives to C++'s enumerators and static methods.
+SVM_C_SVC: Final = SVM.C_SVC.value
+SVM_NU_SVC: Final = SVM.NU_SVC.value
+SVM_ONE_CLASS: Final = SVM.ONE_CLASS.value
+SVM_EPS_SVR: Final = SVM.EPS_SVR.value
+SVM_NU_SVR: Final = SVM.NU_SVR.value
+
+SVM_CUSTOM: Final = SVM.CUSTOM.value
+SVM_LINEAR: Final = SVM.LINEAR.value
+SVM_POLY: Final = SVM.POLY.value
+SVM_RBF: Final = SVM.RBF.value
+SVM_SIGMOID: Final = SVM.SIGMOID.value
+SVM_CHI2: Final = SVM.CHI2.value
+SVM_INTER: Final = SVM.INTER.value
+
+SVM_C: Final = SVM.C.value
+SVM_GAMMA: Final = SVM.GAMMA.value
+SVM_P: Final = SVM.P.value
+SVM_NU: Final = SVM.NU.value
+SVM_COEF: Final = SVM.COEF.value
+SVM_DEGREE: Final = SVM.DEGREE.value
+
+SOLVER_AUTO: Final = SVM.SOLVER_AUTO.value
+SOLVER_OPENCV: Final = SVM.SOLVER_OPENCV.value
+
+StatModel_RAW_OUTPUT: Final = SVM.RAW_OUTPUT.value
+StatModel_UPDATE_MODEL: Final = SVM.UPDATE_MODEL.value
+StatModel_COMPRESSED_INPUT: Final = SVM.COMPRESSED_INPUT.value
+StatModel_PREPROCESSED_INPUT: Final = SVM.PREPROCESSED_INPUT.value
+STAT_MODEL_RAW_OUTPUT: Final = SVM.RAW_OUTPUT.value
+STAT_MODEL_UPDATE_MODEL: Final = SVM.UPDATE_MODEL.value
+STAT_MODEL_COMPRESSED_INPUT: Final = SVM.COMPRESSED_INPUT.value
+STAT_MODEL_PREPROCESSED_INPUT: Final = SVM.PREPROCESSED_INPUT.value
+
+ROW_SAMPLE: Final = SampleTypes.ROW_SAMPLE.value
+COL_SAMPLE: Final = SampleTypes.COL_SAMPLE.value
+VAR_NUMERICAL: Final = VariableTypes.VAR_NUMERICAL.value
+VAR_ORDERED: Final = VariableTypes.VAR_ORDERED.value
+VAR_CATEGORICAL: Final = VariableTypes.VAR_CATEGORICAL.value
+TEST_ERROR: Final = ErrorTypes.TEST_ERROR.value
+TRAIN_ERROR: Final = ErrorTypes.TRAIN_ERROR.value
+
+TermCriteria_COUNT: Final = TermCriteria.COUNT
+TermCriteria_MAX_ITER: Final = TermCriteria.MAX_ITER
+TermCriteria_EPS: Final = TermCriteria.EPS
+TERM_CRITERIA_COUNT: Final = TermCriteria.COUNT
+TERM_CRITERIA_MAX_ITER: Final = TermCriteria.MAX_ITER
+TERM_CRITERIA_EPS: Final = TermCriteria.EPS
+
+SVM_create = SVM.create
+SVM_load = SVM.load
+SVM_getDefaultGridPtr = SVM.getDefaultGridPtr
+ParamGrid_create = ParamGrid.create
+TrainData_create = TrainData.create
+TrainData_getSubMatrix = TrainData.getSubMatrix
+TrainData_getSubVector = TrainData.getSubVector
+
+__all__ = [
+    "COL_SAMPLE",
+    "DBL_EPSILON",
+    "FLT_EPSILON",
+    "RNG",
+    "ROW_SAMPLE",
+    "SOLVER_AUTO",
+    "SOLVER_OPENCV",
+    "STAT_MODEL_COMPRESSED_INPUT",
+    "STAT_MODEL_PREPROCESSED_INPUT",
+    "STAT_MODEL_RAW_OUTPUT",
+    "STAT_MODEL_UPDATE_MODEL",
+    "SVM",
+    "SVM_C",
+    "SVM_CHI2",
+    "SVM_COEF",
+    "SVM_CUSTOM",
+    "SVM_C_SVC",
+    "SVM_DEGREE",
+    "SVM_EPS_SVR",
+    "SVM_GAMMA",
+    "SVM_INTER",
+    "SVM_LINEAR",
+    "SVM_NU",
+    "SVM_NU_SVC",
+    "SVM_NU_SVR",
+    "SVM_ONE_CLASS",
+    "SVM_P",
+    "SVM_POLY",
+    "SVM_RBF",
+    "SVM_SIGMOID",
+    "TERM_CRITERIA_COUNT",
+    "TERM_CRITERIA_EPS",
+    "TERM_CRITERIA_MAX_ITER",
+    "TEST_ERROR",
+    "TRAIN_ERROR",
+    "VAR_CATEGORICAL",
+    "VAR_NUMERICAL",
+    "VAR_ORDERED",
+    "Algorithm",
+    "ConvergenceWarning",
+    "ErrorTypes",
+    "FileNode",
+    "FileStorage",
+    "ParamGrid",
+    "ParamGrid_create",
+    "ParameterWarning",
+    "SVM_create",
+    "SVM_getDefaultGridPtr",
+    "SVM_load",
+    "SampleTypes",
+    "StatModel",
+    "StatModel_COMPRESSED_INPUT",
+    "StatModel_PREPROCESSED_INPUT",
+    "StatModel_RAW_OUTPUT",
+    "StatModel_UPDATE_MODEL",
+    "TermCriteria",
+    "TermCriteria_COUNT",
+    "TermCriteria_EPS",
+    "TermCriteria_MAX_ITER",
+    "TrainData",
+    "TrainData_create",
+    "TrainData_getSubMatrix",
+    "TrainData_getSubVector",
+    "VariableTypes",
+    "error",
+    "getInstructionSet",
+    "getNumThreads",
+    "install",
+    "setNumThreads",
+    "setRNGSeed",
+    "theRNG",
+]
+
+if not TYPE_CHECKING:  # A type checker would take any name to exist.
+
+    def __getattr__(name):
+        raise missing_name(__name__, name)

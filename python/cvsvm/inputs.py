@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import numbers
 import operator
+from contextlib import nullcontext
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from .constants import INT_MAX, SampleTypes, TermCriteria
 from .errors import ASSERTION, BAD_ARGUMENT, OUT_OF_RANGE, error
 from .model import Model
@@ -84,7 +86,7 @@ def select_samples(
     by_column = layout == SampleTypes.COL_SAMPLE
     chosen = take(matrix.T if by_column else matrix, rows, features)
     result = _to_float32(chosen)
-    if (bad := _first_non_finite(result)) >= 0:
+    if (bad := _core.first_non_finite(result)) >= 0:
         sample, feature = divmod(bad, result.shape[1])
         sample = sample if rows is None else int(rows[sample])
         feature = feature if features is None else int(features[feature])
@@ -107,10 +109,10 @@ def as_labels(responses: object, count: int, name: str = "responses") -> NDArray
     vector = as_vector(responses, count, name)
     if vector.dtype == _INT32:
         return np.ascontiguousarray(vector)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore") if vector.dtype.kind == "f" else nullcontext():
         labels = vector.astype(np.int32)
     changed = labels != vector
-    if changed.any():
+    if np.count_nonzero(changed):
         at = int(changed.argmax())
         raise error(
             f"{name} holds {vector[at]!s} at index {at}, "
@@ -123,14 +125,14 @@ def as_targets(responses: object, count: int, name: str = "responses") -> NDArra
     """Return `count` finite regression targets as float32."""
     vector = as_vector(responses, count, name)
     targets = _to_float32(vector)
-    if (bad := _first_non_finite(targets)) >= 0:
+    if (bad := _core.first_non_finite(targets)) >= 0:
         raise _not_finite(name, vector[bad], f"index {bad}")
     return targets
 
 
 def as_weights(weights: object, count: int, name: str = "sampleWeights") -> NDArray[np.float64]:
     """Return `count` finite, non-negative weights as float64."""
-    vector = np.ascontiguousarray(as_vector(weights, count, name), np.float64)
+    vector = np.ascontiguousarray(as_vector(weights, count, name, BAD_ARGUMENT), np.float64)
     valid = (vector >= 0) & (vector < np.inf)
     if not valid.all():
         at = int(valid.argmin())
@@ -157,17 +159,17 @@ def as_indices(selection: object, count: int, name: str) -> NDArray[np.int32]:
     return vector.astype(np.int32)
 
 
-def as_vector(values: object, count: int | None, name: str) -> NDArray[Any]:
+def as_vector(values: object, count: int | None, name: str, code: int = ASSERTION) -> NDArray[Any]:
     """Return a row, a column or a flat vector as a flat one, of `count` values if that is given."""
     if values is None:
         raise error(f"{name} is needed, but is None", BAD_ARGUMENT)
     array = as_real_array(values, name)
     if array.ndim != 1:
         if array.size not in array.shape:
-            raise error(f"{name} must be a vector, but has the shape {array.shape}", ASSERTION)
+            raise error(f"{name} must be a vector, but has the shape {array.shape}", code)
         array = array.reshape(-1)
     if count is not None and len(array) != count:
-        raise error(f"{name} must have {count} entries, but has {len(array)}", ASSERTION)
+        raise error(f"{name} must have {count} entries, but has {len(array)}", code)
     return array
 
 
@@ -263,11 +265,6 @@ def _to_float32(array: NDArray[Any]) -> NDArray[np.float32]:
         return array
     with np.errstate(over="ignore"):  # The caller finds the infinity and says where it is.
         return array.astype(np.float32, order="C")
-
-
-def _first_non_finite(array: NDArray[np.float32]) -> int:
-    finite = np.isfinite(array)
-    return -1 if finite.all() else int(finite.argmin())
 
 
 def _not_finite(name: str, value: Any, place: str) -> error:

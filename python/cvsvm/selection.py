@@ -15,7 +15,7 @@ from .errors import error
 from .model import Model
 from .parameters import Parameters
 from .train_data import TrainData
-from .training import TrainingSet
+from .training_set import TrainingSet
 
 
 def is_train_data(value: object) -> TypeGuard[TrainData]:

@@ -12,7 +12,9 @@ from .algorithm import Algorithm
 from .constants import Flags
 from .errors import error
 from .model import Model
+from .progress import Progress
 from .train_data import TrainData
+from .training_set import TrainingSet
 
 _Item = TypeVar("_Item", bound=np.generic)
 
@@ -30,11 +32,16 @@ class StatModel(Algorithm):
 
     @overload
     def train(
-        self, samples: ArrayLike, layout: int, responses: ArrayLike | None, *, progress: Any = None
+        self,
+        samples: ArrayLike,
+        layout: int,
+        responses: ArrayLike | None,
+        *,
+        progress: Progress = None,
     ) -> bool: ...
     @overload
-    def train(self, trainData: TrainData, flags: int = 0, *, progress: Any = None) -> bool: ...
-    def train(self, *args: Any, progress: Any = None, **kwargs: Any) -> bool:
+    def train(self, trainData: TrainData, flags: int = 0, *, progress: Progress = None) -> bool: ...
+    def train(self, *args: Any, progress: Progress = None, **kwargs: Any) -> bool:
         """train(samples, layout, responses) or train(trainData, flags=0): train a new model.
 
         Returns False, with a warning, if nu is infeasible. Then, or after an exception, the
@@ -82,10 +89,10 @@ class StatModel(Algorithm):
         """The extension calls this with whatever it cannot predict on as it is."""
         return inputs.as_queries(samples, self._trained_model())
 
-    def _from_arrays(self, samples: ArrayLike, layout: int, responses: Any) -> training.TrainingSet:
-        return training.TrainingSet(inputs.as_samples(samples, layout), responses)
+    def _from_arrays(self, samples: ArrayLike, layout: int, responses: Any) -> TrainingSet:
+        return TrainingSet(inputs.as_samples(samples, layout), responses)
 
-    def _from_train_data(self, trainData: TrainData, flags: int = 0) -> training.TrainingSet:
+    def _from_train_data(self, trainData: TrainData, flags: int = 0) -> TrainingSet:
         inputs.as_int(flags, "flags")
         return selection.training_set(trainData, self._parameters)
 

@@ -12,10 +12,11 @@ from .constants import KernelTypes, ParamTypes, Solvers, Types
 from .errors import ASSERTION, error
 from .model import Functions
 from .param_grid import ParamGrid, default_grid, grid_values
+from .progress import Progress
 from .settings import Settings
 from .stat_model import StatModel, delivered
 from .train_data import TrainData
-from .training import TrainingSet
+from .training_set import TrainingSet
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -82,7 +83,7 @@ class SVM(Settings, StatModel):
         degreeGrid: ParamGrid | None = None,
         balanced: bool = False,
         *,
-        progress: Any = None,
+        progress: Progress = None,
     ) -> bool: ...
     @overload
     def trainAuto(
@@ -97,7 +98,7 @@ class SVM(Settings, StatModel):
         degreeGrid: ParamGrid | None = None,
         balanced: bool = False,
         *,
-        progress: Any = None,
+        progress: Progress = None,
     ) -> bool: ...
     def trainAuto(self, *args: Any, **kwargs: Any) -> bool:
         """Choose the parameters by cross-validation, and train with the best.
@@ -193,7 +194,7 @@ class SVM(Settings, StatModel):
         degreeGrid: ParamGrid | None = None,
         balanced: bool = False,
         *,
-        progress: Any = None,
+        progress: Progress = None,
     ) -> bool:
         def values(grid: ParamGrid | None, param_id: int, name: str) -> list[float] | None:
             return grid_values(default_grid(param_id) if grid is None else grid, name)

@@ -53,7 +53,7 @@ class TrainData:
         self._weights = None
         if sampleWeights is not None:
             self._weights = inputs.as_real_array(sampleWeights, "sampleWeights")
-            inputs.as_weights(self._weights, count)
+            inputs.as_weights(inputs.as_vector(self._weights, count, "sampleWeights"), count)
         self._var_type = _as_types(varType, width, self._response_rows())
 
         self._train_idx = self._sample_idx

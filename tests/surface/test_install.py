@@ -1,0 +1,98 @@
+"""install() changes cv2 for good, so each case runs in a process of its own."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+OPENCV5 = os.environ.get("CVSVM_OPENCV5_PATH")
+
+# A script written for cv2.ml.SVM that keeps clear of cv2's faults.
+SCRIPT = """
+import cv2.ml
+import numpy as np
+from cv2.ml import TrainData_create
+
+rng = np.random.default_rng(0)
+x = rng.normal(size=(80, 3)).astype(np.float32)
+labels = (x[:, 0] + rng.normal(size=80) > 0).astype(np.int32)
+cv2.setRNGSeed(3)
+for kind in ("C_SVC", "NU_SVC", "ONE_CLASS", "EPS_SVR", "NU_SVR"):
+    svm = cv2.ml.SVM_create()
+    svm.setType(getattr(cv2.ml, "SVM_" + kind))
+    svm.setGamma(0.3)
+    svm.setNu(0.5)
+    svm.setP(0.1)
+    svm.setTermCriteria((cv2.TERM_CRITERIA_EPS, 0, 1e-7))
+    data = TrainData_create(x, cv2.ml.ROW_SAMPLE, labels if svm.isClassifier() else x[:, 0] ** 2)
+    data.setTrainTestSplitRatio(0.75)
+    print(kind, svm.train(data), data.getTestSampleIdx(), isinstance(svm, cv2.ml_SVM))
+    svm.save("model.xml")
+    svm = cv2.ml.SVM_load("model.xml")
+    print(svm.getSupportVectors().shape, svm.getC(), svm.getTermCriteria())
+    print(f"{svm.calcError(data, True)[0]:.3f} {svm.getDecisionFunction(0)[0]:.3f}")
+    try:
+        svm.predict(x[:, :2].copy())
+    except cv2.error as error:
+        print(error.code)
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(code, path=None):
+        paths = filter(None, [path and os.path.abspath(path), os.environ.get("PYTHONPATH")])
+        result = subprocess.run(
+            [sys.executable, "-c", code],
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    return run
+
+
+def test_a_real_ml_module_is_left_alone(run):
+    run("""
+import cv2, cvsvm
+before = cv2.ml, cv2.setRNGSeed
+assert cvsvm.install() is False
+assert (cv2.ml, cv2.setRNGSeed) == before and not issubclass(cvsvm.error, cv2.error)
+""")
+
+
+def test_forcing_keeps_the_other_models_and_the_scripts_output(run):
+    forced = """
+import cv2, cvsvm
+assert cvsvm.install(force=True) and cvsvm.install(force=True)
+assert cv2.ml.SVM is cvsvm.SVM and cv2.ml.KNearest_create().getDefaultK() == 10
+"""
+    assert run(forced + SCRIPT) == run(SCRIPT)
+
+
+def test_the_default_solver_can_be_set(run):
+    run("""
+import cv2, cvsvm
+cvsvm.install(force=True, solver=cvsvm.SOLVER_OPENCV)
+assert cv2.ml.SVM_create().getSolver() == cvsvm.SOLVER_OPENCV
+""")
+
+
+@pytest.mark.skipif(not OPENCV5, reason="CVSVM_OPENCV5_PATH does not name a folder with OpenCV 5")
+def test_a_script_prints_on_opencv_5_what_it_prints_on_4(run):
+    installed = """
+import cv2, cvsvm
+assert cv2.__version__.startswith("5.") and not hasattr(cv2, "ml")
+assert cvsvm.install()
+try:
+    cv2.ml.KNearest_create()
+except AttributeError as error:
+    assert "opencv-contrib-python" in str(error)
+else:
+    raise SystemExit("KNearest was found")
+"""
+    assert run(installed + SCRIPT, OPENCV5) == run(SCRIPT)
