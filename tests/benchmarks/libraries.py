@@ -57,7 +57,7 @@ def vector_count(model):
 def kkt_gap(library, model, spec, data):
     """The worst gap of the model's functions, or None if it does not keep its coefficients."""
     if library == "cvsvm":
-        functions = kkt.cvsvm_functions(model, spec, data.responses)
+        functions = kkt.cvsvm_functions(model)
     elif library == "cv2":
         functions = kkt.cv2_functions(model, spec, *data.train)
     else:

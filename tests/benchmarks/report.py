@@ -105,7 +105,7 @@ def draw_chart(suites, path):
         bars = axes.barh(places, [value - 1 for value in values], left=1, color="#2a6fb0")
         axes.bar_label(bars, [str(ratio) for ratio in found[phase].values()], padding=3, size=8)
         axes.axvline(1, color="black", linewidth=0.8)
-        axes.set(xscale="log", xlim=(min(1, *values) / 2, max(1, *values) * 3))
+        axes.set(xscale="log", xlim=(min(1, *values) / 3, max(1, *values) * 3))
         axes.set_title(f"{phase}: speed-up over the fastest peer", size=10)
         axes.xaxis.set_major_formatter("{x:g}x")
         axes.xaxis.set_minor_formatter("")

@@ -37,7 +37,7 @@ class Optimality(NamedTuple):
 def assert_optimal(svm, spec, samples, responses, weights=None):
     """Assert that a cvsvm model solves its problem to max(epsilon, 1e-3), rounding aside."""
     tolerance = max(spec.criteria[2] if spec.criteria else 0, 1e-3)
-    functions = cvsvm_functions(svm, spec, responses)
+    functions = cvsvm_functions(svm)
     for q, result in enumerate(optimality(functions, spec, samples, responses, weights)):
         assert result.infeasibility <= 1e-6, f"function {q} is infeasible: {result}"
         assert result.gap <= tolerance + result.rounding, f"function {q} is unsolved: {result}"
@@ -62,14 +62,13 @@ def optimality(functions, spec, samples, responses, weights=None):
     return results
 
 
-def cvsvm_functions(svm, spec, responses):
+def cvsvm_functions(svm):
     """The functions of a cvsvm model."""
     rows = svm.getSupportIndices()
-    functions = []
-    for q in range(len(class_pairs(spec, responses))):
-        alpha, svidx = svm.getDualCoefficients(q)
-        functions.append(Function(rows[svidx], alpha, svm.getDecisionFunction(q)[0]))
-    return functions
+    return [
+        Function(rows[c != 0], c[c != 0], svm.getDecisionFunction(q)[0])
+        for q, c in enumerate(svm.getDualCoefficients())
+    ]
 
 
 def sklearn_functions(model, spec, responses):
