@@ -6,6 +6,7 @@
 from typing import TYPE_CHECKING, Final
 
 from .algorithm import Algorithm
+from .comparison import Comparison, compare
 from .constants import (
     DBL_EPSILON,
     FLT_EPSILON,
@@ -122,6 +123,7 @@ __all__ = [
     "VAR_NUMERICAL",
     "VAR_ORDERED",
     "Algorithm",
+    "Comparison",
     "ConvergenceWarning",
     "ErrorTypes",
     "FileNode",
@@ -147,6 +149,7 @@ __all__ = [
     "TrainData_getSubMatrix",
     "TrainData_getSubVector",
     "VariableTypes",
+    "compare",
     "error",
     "getInstructionSet",
     "getNumThreads",
