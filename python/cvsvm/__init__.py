@@ -23,7 +23,7 @@ from .stat_model import StatModel
 from .storage import FileNode, FileStorage
 from .storage.names import *  # noqa: F403
 from .svm import SVM
-from .threads import getInstructionSet, getNumThreads, setNumThreads
+from .threads import getCacheSize, getInstructionSet, getNumThreads, setCacheSize, setNumThreads
 from .train_data import TrainData
 
 # The flat spellings that cv2 gives to C++'s enumerators and static methods.
@@ -151,9 +151,11 @@ __all__ = [
     "VariableTypes",
     "compare",
     "error",
+    "getCacheSize",
     "getInstructionSet",
     "getNumThreads",
     "install",
+    "setCacheSize",
     "setNumThreads",
     "setRNGSeed",
     "theRNG",
