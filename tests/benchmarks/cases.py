@@ -179,7 +179,7 @@ SUITES = {
     "avx2": Suite("Training with AVX2 forced", _MAIN, "train", Contender("cvsvm", simd="avx2")),
     "scale": Suite("Half a million rows", _HUGE, "scale", rivals=(), timeout=300),
     "crowded": Suite(
-        "Four threads for each core, against one",
+        "Four threads for each core, against the default",
         _main("digits-rbf", "letter-binary", "diamonds-svr"),
         subject=Contender("crowded", threads=4 * CORES),
         rivals=(CVSVM,),

@@ -30,7 +30,7 @@ class Optimality(NamedTuple):
     """The verdict on one decision function."""
 
     gap: float
-    rounding: float  # The part of the gap that float32 kernel values can explain.
+    rounding: float  # The part of the gap that rounded kernel values can explain.
     infeasibility: float  # The worst relative breach of a bound or of an equality constraint.
 
 
@@ -56,7 +56,8 @@ def optimality(functions, spec, samples, responses, weights=None):
         assert np.isin(function.rows, rows).all(), "a support vector is from another class"
         c = np.bincount(function.rows, function.alpha, len(samples))[rows]
         values, magnitude = _kernel_sums(spec, samples[rows], samples[function.rows], function)
-        rounding = 0.0 if spec.kernel == "LINEAR" else 2.0**-23 * magnitude
+        # LINEAR is granted only the rounding of this check's own float64 sums.
+        rounding = magnitude * (2.0**-50 if spec.kernel == "LINEAR" else 2.0**-23)
         gap, unit, breach = _judge(spec, c, targets, values - function.rho, weights[rows])
         results.append(Optimality(float(gap * unit), float(rounding * unit), float(breach)))
     return results
@@ -122,7 +123,8 @@ def _problem(spec, count, responses, pair):
 def _kernel_sums(spec, samples, vectors, function):
     """Kc for each sample, and the largest sum of its terms' magnitudes."""
     if spec.kernel == "LINEAR":
-        return samples.astype(np.float64) @ (function.alpha @ vectors.astype(np.float64)), 0.0
+        samples, w = samples.astype(np.float64), function.alpha @ vectors.astype(np.float64)
+        return samples @ w, (np.abs(samples) @ np.abs(w)).max()
     values, magnitude = [], 0.0
     step = max(32, 2 * samples.shape[1])  # Blocks that stay in the processor's cache.
     for start in range(0, len(samples), step):
