@@ -150,7 +150,11 @@ def _judge(spec, c, z, decisions, weights):
 
     excess = z - decisions  # r - b
     if spec.type == "NU_SVC":
-        gap = max(_width(excess[rises & side], excess[falls & side]) for side in (z > 0, z < 0))
+        # The margin is a multiplier of either sign: an indefinite kernel can make it negative.
+        gap = min(
+            max(_width(e[rises & side], e[falls & side]) for side in (z > 0, z < 0))
+            for e in (excess, -z - decisions)
+        )
     elif spec.type == "NU_SVR":
         spent = mass / (spec.C * budget)
         gap, breach = _nu_svr_gap(c, excess, rises, falls, spent), max(breach, spent - 1)
