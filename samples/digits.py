@@ -22,7 +22,7 @@ def load_cells():
     path = options.sheet or DEBIAN_SHEET
     if options.small or not (options.sheet or path.exists()):
         small = load_digits()
-        cells = [cv2.resize(image * 255 / 16, (CELL, CELL)) for image in small.images]
+        cells = [np.pad(cv2.resize(image * 255 / 16, (16, 16)), 2) for image in small.images]
         return np.uint8(cells), small.target
     sheet = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
     if sheet is None or sheet.shape != (1000, 2000):

@@ -32,6 +32,7 @@ vectors = svm.getUncompressedSupportVectors()
 for x, y in vectors:
     cv2.circle(image, (int(x), int(y)), 8, (60, 60, 60), 2, cv2.LINE_AA)
 
+# The figures to compare with the C++ program's.
 print("support vectors:", len(vectors))
 print("w:", *svm.getSupportVectors()[0])
 print("rho:", svm.getDecisionFunction(0)[0])

@@ -39,6 +39,7 @@ vectors = svm.getUncompressedSupportVectors()
 for x, y in vectors:
     cv2.circle(image, (int(x), int(y)), 7, (60, 60, 60), 1, cv2.LINE_AA)
 
+# The figures to compare with the C++ program's.
 print("first sample:", *samples[0])
 print("support vectors:", len(vectors))
 print("w:", *svm.getSupportVectors()[0])

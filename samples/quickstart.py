@@ -38,11 +38,11 @@ svm.save(path)
 unchanged = cvsvm.SVM.load(path).predict(images[test])[1].ravel() == predicted
 print(f"model: {path}; after reloading, {unchanged.sum()} of {len(test)} predictions are unchanged")
 
-figure, grid = plt.subplots(4, 12, figsize=(10, 4.4))
+figure, grid = plt.subplots(4, 12, figsize=(11, 4.6))
 figure.suptitle(f"Test digits and their predictions, all {wrong.sum()} mistakes first")
 for axes, k in zip(grid.flat, np.argsort(~wrong, kind="stable"), strict=False):
     axes.imshow(images[test[k]].reshape(8, 8), cmap="gray_r")
     caption = f"{predicted[k]:.0f}" + (f", not {labels[test[k]]}" if wrong[k] else "")
-    axes.set_title(caption, color="crimson" if wrong[k] else "black", fontsize=10)
+    axes.set_title(caption, color="crimson" if wrong[k] else "black", fontsize=9)
     axes.axis("off")
 common.save_figure(options, "quickstart.png", figure)

@@ -15,11 +15,12 @@ HEIGHT, WIDTH = 400, 600
 SHADES = {1: (215, 215, 255), 2: (215, 245, 215), 3: (255, 225, 205)}
 INKS = {1: (30, 30, 200), 2: (30, 130, 30), 3: (190, 70, 20)}
 
+rows, columns = (HEIGHT, WIDTH) if options.whole else (255, 255)
 rng = RNG(99999)
 points = {}
 while len(points) < 500:
-    row = rng.uniform(0, HEIGHT if options.whole else 255)
-    column = rng.uniform(0, WIDTH if options.whole else 255)
+    row = rng.uniform(0, rows)
+    column = rng.uniform(0, columns)
     is_below_wave = row > 50 * math.cos(column * math.pi / 100) + 200
     points[column, row] = 1 if is_below_wave else 2 if column > 200 else 3
 size = np.float32([WIDTH, HEIGHT])
@@ -50,6 +51,7 @@ vectors = svm.getSupportVectors()
 for x, y in vectors * size:
     cv2.circle(image, (round(x), round(y)), 6, (60, 60, 60), 1, cv2.LINE_AA)
 
+# The figures to compare with the C++ program's.
 functions = [svm.getDecisionFunction(i) for i in range(3)]
 print("class sizes:", *np.bincount(labels)[1:])
 print("support vectors:", len(vectors))

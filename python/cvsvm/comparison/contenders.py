@@ -25,7 +25,7 @@ from ..training_set import TrainingSet, prepare
 
 # Given a smaller epsilon and no cap, cv2 may never finish, and it cannot be interrupted.
 _FINEST_CV2_EPSILON = 1e-10
-_LONGEST_CV2_RUN = 10**7
+LONGEST_CV2_RUN = 10**7
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ def train_cv2(data: TrainingSet, parameters: Parameters) -> Contender:
 
 def _attainable(criteria: TermCriteria) -> TermCriteria:
     flags, count, epsilon = criteria
-    if count <= _LONGEST_CV2_RUN or epsilon >= _FINEST_CV2_EPSILON:
+    if count <= LONGEST_CV2_RUN or epsilon >= _FINEST_CV2_EPSILON:
         return criteria
     return TermCriteria(flags | TermCriteria.EPS, count, _FINEST_CV2_EPSILON)
 

@@ -214,8 +214,9 @@ def _explain(
     if is_one_model and not is_close:
         found += reasons.misread(a, b)
     elif not is_close:
-        for side in (a, b):
-            found += reasons.faults_of(side, data and _as_seen_by(side.contender.model, data))
+        for side, other in ((a, b), (b, a)):
+            seen = None if data is None else _as_seen_by(side.contender.model, data)
+            found += reasons.shortfalls(side, other, seen)
     if not found and not is_close and reasons.is_solved(a) and reasons.is_solved(b):
         indefinite = parameters.kernel_type == KernelTypes.SIGMOID or parameters.degree % 1 != 0
         found.append(

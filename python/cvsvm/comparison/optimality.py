@@ -149,9 +149,12 @@ def _gap(
             return math.inf
         highs.append(slopes[parts < caps * (1 - _ON_BOUND)].max(initial=-math.inf))
         lows.append(slopes[parts > caps * _ON_BOUND].min(initial=math.inf))
-    if parameters.svm_type in (Types.NU_SVC, Types.NU_SVR):
-        return float(max(highs[0] - lows[0], highs[1] - lows[1], 0))
-    return float(max(highs[0], -lows[1], 0) + max(highs[1], -lows[0], 0))
+    together = float(max(highs[0], -lows[1], 0) + max(highs[1], -lows[0], 0))
+    if parameters.svm_type not in (Types.NU_SVC, Types.NU_SVR):
+        return together
+    if np.abs(alpha).sum() < bound * parameters.nu * weights.sum() * (1 - 1e-6):
+        return together / 2  # NU_SVR leaves some of its budget only if the tube's edges meet.
+    return float(max(highs[0] - lows[0], highs[1] - lows[1], 0))
 
 
 def _placed(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,10 +10,10 @@ from numpy.typing import NDArray
 
 from ..constants import KernelTypes, Solvers, Types
 from ..parameters import Parameters
-from ..stopping import SOLVED_GAP
+from ..stopping import SOLVED_GAP, Mode, stop_rule
 from ..training import ENDINGS, REPORT_COLUMNS
 from ..training_set import TrainingSet
-from .contenders import Contender, train_ours
+from .contenders import LONGEST_CV2_RUN, Contender, train_ours
 from .optimality import Optimality
 
 _LARGEST_TANH_ARGUMENT = 44.36  # Twice this overflows the float32 exponential that cv2 uses.
@@ -41,23 +40,30 @@ def differing_settings(first: Evidence, second: Evidence) -> Iterator[str]:
         yield f"The classes differ: {one.class_labels} and {other.class_labels}."
 
 
-def faults_of(side: Evidence, data: TrainingSet | None) -> Iterator[str]:
+def shortfalls(side: Evidence, other: Evidence, data: TrainingSet | None) -> Iterator[str]:
     """What keeps one side from the solution."""
     if side.optimality is not None and side.optimality.has_foreign_vectors:
         yield f"{side.name} has support vectors that are not among these training samples."
         return
-    faults: list[str] = []
+    parameters, gap = side.contender.model.parameters, _gap(side)
     if side.contender.foreign is not None:
-        faults += cv2_faults(side.contender.model.parameters, data)
-        faults += _stale_kernel(side)
+        faults = [*cv2_faults(parameters, data), *_stale_kernel(side)]
         yield from faults
-        if data is not None:
-            yield from _capped(side, data, is_reproducible=not faults)
-    elif not is_solved(side) and side.optimality is not None and side.optimality.gap is not None:
-        yield (
-            f"{side.name} is short of the solution, with a KKT gap of {side.optimality.gap:.3g}. "
-            "SOLVER_OPENCV, or a count of up to 10,000 in the criteria, asks for a short run."
-        )
+        if data is not None and (cap := _cap_reached(side, data)):
+            yield cap if faults else f"{cap} {_way_to_reproduce(other)}"
+            return
+        if faults:
+            return
+    if gap is None or is_solved(side):
+        return
+
+    if _takes_short_run(side):
+        cause = "SOLVER_OPENCV, or a count of up to 10,000 in the criteria, asks for a short run"
+    elif parameters.svm_type == Types.NU_SVC:
+        cause = "NU_SVC's gap is relative to its margin, which is narrow here; raise nu"
+    else:
+        cause = "scale the features or lower C"
+    yield f"{side.name} is short of the solution, with a KKT gap of {gap:.3g}: {cause}."
 
 
 def misread(ours: Evidence, theirs: Evidence) -> Iterator[str]:
@@ -96,9 +102,8 @@ def cv2_faults(parameters: Parameters, data: TrainingSet | None) -> Iterator[str
 
 def is_solved(side: Evidence) -> bool:
     """Whether the side's KKT gap is known, and as small as its criteria ask."""
-    if side.optimality is None or side.optimality.gap is None:
-        return False
-    return side.optimality.gap <= allowed_gap(side.contender.model.parameters)
+    gap = _gap(side)
+    return gap is not None and gap <= allowed_gap(side.contender.model.parameters)
 
 
 def allowed_gap(parameters: Parameters) -> float:
@@ -106,24 +111,35 @@ def allowed_gap(parameters: Parameters) -> float:
     return 2 * max(parameters.criteria.epsilon, SOLVED_GAP)
 
 
-def _capped(side: Evidence, data: TrainingSet, is_reproducible: bool) -> Iterator[str]:
+def _gap(side: Evidence) -> float | None:
+    return None if side.optimality is None else side.optimality.gap
+
+
+def _takes_short_run(side: Evidence) -> bool:
+    rule = stop_rule(side.contender.model.parameters.criteria, side.contender.solver)
+    return side.contender.foreign is None and rule.mode == Mode.OPENCV_STEPS
+
+
+def _cap_reached(side: Evidence, data: TrainingSet) -> str | None:
     """cv2 does not say how it ended, so its steps are taken again here."""
     parameters = side.contender.model.parameters
-    gap = None if side.optimality is None else side.optimality.gap
-    if gap is not None and gap <= max(parameters.criteria.epsilon, SOLVED_GAP):
-        return
+    if is_solved(side) or parameters.criteria.maxCount > LONGEST_CV2_RUN:
+        return None
     report = train_ours(data, parameters, Solvers.SOLVER_OPENCV).model.report
     assert report is not None
     capped = report[:, REPORT_COLUMNS.index("ending")] == ENDINGS.index("capped")
-    if capped.any():
-        where = f" in {capped.sum()} of {len(capped)} class pairs" if len(capped) > 1 else ""
-        line = " To reproduce that run in cvsvm: svm.setSolver(cvsvm.SOLVER_OPENCV)"
-        yield (
-            f"{side.name} stopped at its cap of {parameters.criteria.maxCount} steps{where}, "
-            f"short of the solution.{line if is_reproducible else ''}"
-        )
-    elif gap is not None and math.isfinite(gap) and is_reproducible and not is_solved(side):
-        yield f"{side.name}'s float32 kernel values are too coarse for this data; scale it."
+    capped &= report[:, REPORT_COLUMNS.index("gap")] > SOLVED_GAP
+    if not capped.any():
+        return None
+    where = f" in {capped.sum()} of {len(capped)} class pairs" if len(capped) > 1 else ""
+    steps = parameters.criteria.maxCount
+    return f"{side.name} stopped at its cap of {steps} steps{where}, short of the solution."
+
+
+def _way_to_reproduce(other: Evidence) -> str:
+    if _takes_short_run(other):
+        return "Where a short run ends can turn on the last bit of a kernel value."
+    return "To reproduce that run in cvsvm: svm.setSolver(cvsvm.SOLVER_OPENCV)"
 
 
 def _stale_kernel(side: Evidence) -> Iterator[str]:
