@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import argparse
-import importlib.metadata
 import os
 import sys
 from collections.abc import Sequence
@@ -45,7 +44,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("cvsvm", description="Work with OpenCV SVM models.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(action: Any) -> argparse.ArgumentParser:
@@ -85,12 +83,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("script", metavar="SCRIPT", nargs=argparse.PARSER, help="and its arguments")
     return parser
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
-        print("cvsvm", importlib.metadata.version("cvsvm"))
-        parser.exit()
 
 
 def _info(options: argparse.Namespace) -> int:

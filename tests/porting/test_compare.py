@@ -130,6 +130,12 @@ def test_nu_svc_with_no_margin():
     assert "raise nu" in why(cvsvm.compare(svm, training=(samples, labels)))
 
 
+def test_a_cv2_model_with_infinite_coefficients():
+    theirs = train_cv2(Spec("NU_SVC", nu=0.5), np.ones((4, 1), np.float32), np.int32([0, 0, 1, 1]))
+    with pytest.raises(cvsvm.error, match=r"^the cv2 model is unusable.*not finite"):
+        cvsvm.compare(theirs)
+
+
 def test_near_ties():
     a, b = (train_cvsvm(Spec(kernel="LINEAR"), [-1, end], [0, 1]) for end in (1, 1.0002))
     result = cvsvm.compare(a, b, [-1, 0.00005, 1])

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -72,8 +73,12 @@ def contender(source: Any) -> Contender:
     if not source.isTrained():
         raise error("the cv2 model is not trained")
     with _scratch_file() as path, _cv2_errors("write the model"):
-        source.save(path)
-        return Contender(storage.load_model(path), source)
+        source.save(str(path))
+        text = path.read_bytes()
+    try:
+        return Contender(storage.model_from_string(text), source)
+    except error as cause:
+        raise error(f"the cv2 model is unusable: {cause}", cause.code) from cause
 
 
 def in_both_libraries(source: Any) -> tuple[Contender, Contender]:
@@ -84,8 +89,8 @@ def in_both_libraries(source: Any) -> tuple[Contender, Contender]:
     ml = _cv2_ml()
     with _scratch_file() as path, _cv2_errors("load the model"):
         if not is_path(source):
-            source.save(path)
-        return given, contender(ml.SVM_load(os.fspath(source) if is_path(source) else path))
+            path.write_text(source.saveToString())
+        return given, contender(ml.SVM_load(os.fspath(source if is_path(source) else path)))
 
 
 def settings_of(source: Any) -> tuple[Parameters, int]:
@@ -173,6 +178,6 @@ def _cv2_errors(action: str) -> Iterator[None]:
 
 
 @contextmanager
-def _scratch_file() -> Iterator[str]:
+def _scratch_file() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        yield os.path.join(folder, "model.xml")
+        yield Path(folder, "model.xml")
