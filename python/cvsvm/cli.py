@@ -180,7 +180,11 @@ def _read_samples(options: argparse.Namespace) -> Any:
             return as_real_array(np.lib.format.open_memmap(path, "r"), "it")
         except (OSError, ValueError, TypeError) as cause:
             raise error(f"cannot read {path}: {cause}") from cause
-    data = TrainData.loadFromCSV(path, options.header_lines, -2, delimiter=options.delimiter)
+    delimiter = options.delimiter.replace(r"\t", "\t")  # A tab is hard to type in a shell.
+    try:
+        data = TrainData.loadFromCSV(path, options.header_lines, -2, delimiter=delimiter)
+    except error as cause:
+        raise error(str(cause).replace("headerLineCount", "--header-lines")) from cause
     symbols, missing = data.getVarSymbolFlags(), data.getMissing()
     if symbols is not None and symbols.any():
         raise error(f"{path}: column {symbols.argmax() + 1} holds words, but must hold numbers")

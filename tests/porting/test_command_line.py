@@ -54,8 +54,8 @@ def test_convert(command, target):
 def test_compare_reads_each_kind_of_samples(command):
     np.save("x.npy", BLOBS.samples)
     np.savetxt("x.csv", BLOBS.samples, delimiter=",")
-    np.savetxt("x.txt", BLOBS.samples, delimiter=";", header="a;b", comments="")
-    for samples in ("x.npy", "x.csv", "x.txt --header-lines 1 --delimiter ;"):
+    np.savetxt("x.txt", BLOBS.samples, delimiter="\t", header="a\tb", comments="")
+    for samples in ("x.npy", "x.csv", r"x.txt --header-lines 1 --delimiter \t"):
         status, out, _ = command(f"compare model.xml {samples}")
         assert (status, out.splitlines()[0]) == (0, "The models match on 90 samples.")
     assert command("compare model.xml")[0] == 0
@@ -88,6 +88,7 @@ def test_other_peoples_models_match(path, capsys):
         ("compare model.xml wide.npy", "3 columns"),
         ("compare model.xml words.csv", "column 2 holds words"),
         ("compare model.xml gap.csv", "sample 2 lacks a value in column 1"),
+        ("compare model.xml titled.csv", "--header-lines"),
         ("run absent.py", "no such file"),
     ],
 )
@@ -95,6 +96,7 @@ def test_an_error_is_one_line(command, line, message):
     np.save("wide.npy", np.ones((2, 3)))
     Path("empty.npy").touch()
     Path("words.csv").write_text("1,red\n2,blue\n")
+    Path("titled.csv").write_text("a,b\n1,2\n3,4\n")
     Path("gap.csv").write_text("1,2\n?,3\n")
     status, out, err = command(line)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
