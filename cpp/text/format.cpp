@@ -57,6 +57,7 @@ char* put_real(char* out, T value, bool point_zero) {
         }
         if (std::is_same_v<T, float> && std::abs(wide) >= 1e-4) return put_nine_digits(out, wide);
     }
+    // This overload of to_chars sets the oldest macOS that can be targeted: 13.3.
     constexpr int kDigits = std::numeric_limits<T>::max_digits10;
     return std::to_chars(out, out + kMaxLength, wide, std::chars_format::general, kDigits).ptr;
 }
