@@ -17,7 +17,9 @@ from .constants import (
 )
 from .drop_in import install, missing_name
 from .errors import ConvergenceWarning, ParameterWarning, error
+from .explanation import Explanation
 from .param_grid import ParamGrid
+from .report import TrainReport
 from .rng import RNG, setRNGSeed, theRNG
 from .stat_model import StatModel
 from .storage import FileNode, FileStorage
@@ -126,6 +128,7 @@ __all__ = [
     "Comparison",
     "ConvergenceWarning",
     "ErrorTypes",
+    "Explanation",
     "FileNode",
     "FileStorage",
     "ParamGrid",
@@ -148,6 +151,7 @@ __all__ = [
     "TrainData_create",
     "TrainData_getSubMatrix",
     "TrainData_getSubVector",
+    "TrainReport",
     "VariableTypes",
     "compare",
     "error",

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from . import inputs, search, selection
 from .constants import KernelTypes, ParamTypes, Solvers, Types
 from .errors import ASSERTION, error
+from .insight import Insight
 from .model import Functions
 from .param_grid import ParamGrid, default_grid, grid_values
 from .progress import Progress
 from .settings import Settings
-from .stat_model import StatModel, delivered
+from .stat_model import delivered
 from .train_data import TrainData
 from .training_set import TrainingSet
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class SVM(Settings, StatModel):
+class SVM(Settings, Insight):
     """A support vector machine with cv2.ml.SVM's methods and cv::ml::SVM's constants."""
 
     __module__ = "cvsvm"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import _core
+from . import _core, thread_pools
 from .errors import OUT_OF_RANGE, error
 from .inputs import as_float, as_int
 
@@ -12,6 +12,7 @@ _MEGABYTE = 2**20
 
 if _forced := os.environ.get("CVSVM_SIMD"):
     _core.set_instruction_set(_forced.strip().lower())
+thread_pools.announce()
 
 
 def setNumThreads(nthreads: int) -> None:

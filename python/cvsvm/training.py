@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from . import _core
 from .compression import compressed
 from .constants import KernelTypes, Types
+from .degeneracy import diagnosis
 from .errors import ConvergenceWarning, ParameterWarning, warn
 from .model import Functions, Model
 from .parameters import Parameters
@@ -41,7 +42,7 @@ def train(
     with reporting(progress, "train") as report:
         model = fit(data, prepared, parameters, rule, report)
     assert model.report is not None
-    _warn_if_unsolved(model.report[:, _GAP], parameters, rule)
+    _warn_if_unsound(model.report[:, _GAP], parameters, rule, diagnosis(model, prepared))
     return model
 
 
@@ -67,10 +68,15 @@ def fit(
     return compressed(model) if parameters.kernel_type == KernelTypes.LINEAR else model
 
 
-def _warn_if_unsolved(gaps: NDArray[np.float64], parameters: Parameters, rule: StopRule) -> None:
+def _warn_if_unsound(
+    gaps: NDArray[np.float64], parameters: Parameters, rule: StopRule, bad_gamma: str | None
+) -> None:
+    """Issue one warning at most, which covers both an unfinished solve and a degenerate kernel."""
     goal = max(rule.epsilon, SOLVED_GAP)
     worst = gaps.max()
     if worst <= goal:
+        if bad_gamma:
+            warn(bad_gamma, ParameterWarning)
         return
     if rule.mode == Mode.OPENCV_STEPS:
         cure = (
@@ -81,6 +87,8 @@ def _warn_if_unsolved(gaps: NDArray[np.float64], parameters: Parameters, rule: S
         cure = "the margin is almost zero; raise nu, scale the features, or use C_SVC"
     else:
         cure = "scale the features, lower C, or allow more steps with a count such as 10**9"
+    if bad_gamma:
+        cure += f". Also, {bad_gamma}"
     where = f" in {(gaps > goal).sum()} of {len(gaps)} class pairs" if len(gaps) > 1 else ""
     warn(
         f"training ended short of the solution{where}, with a KKT gap of {worst:.3g} where "
