@@ -1,7 +1,6 @@
 #include "kernel/columns.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace cvsvm {
 
@@ -48,15 +47,9 @@ void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
         for (size_t r = 0; r < rows.size(); ++r) std::copy_n(&values[r * count], count, out[r]);
         return;
     }
-    const Tile tile{kernel_->formula, features_, rows.data(),    out,
-                    rows.size(),      panels,    &norms_[first], count};
+    const Tile tile{kernel_->formula, features_, rows.data(),    out, rows.size(), panels,
+                    &norms_[first],   count,     width() - first};
     (rounds_as_opencv_ ? loops<OpenCvTileLoops>().fill : loops<TileLoops>().fill)(tile);
-}
-
-std::vector<Index> index_range(size_t first, size_t last) {
-    std::vector<Index> indices(last - first);
-    std::iota(indices.begin(), indices.end(), static_cast<Index>(first));
-    return indices;
 }
 
 }  // namespace cvsvm

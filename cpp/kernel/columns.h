@@ -40,7 +40,4 @@ class Columns {
     std::vector<float> norms_;
 };
 
-// first, first + 1, ..., last - 1
-std::vector<Index> index_range(size_t first, size_t last);
-
 }  // namespace cvsvm

@@ -3,8 +3,21 @@
 #include <cmath>
 
 #include "base/errors.h"
+#include "simd/arrays.h"
 
 namespace cvsvm {
+
+float Kernel::norm(const float* x, size_t features) const {
+    if (is_for_histograms()) return static_cast<float>(loops<ArrayLoops>().sum(x, features));
+    float squares;
+    loops<ArrayLoops>().dot_rows(x, 1, x, 1, features, &squares);
+    return squares;
+}
+
+const float* moved(const float* x, const std::vector<float>& origin, float* scratch) {
+    for (size_t k = 0; k < origin.size(); ++k) scratch[k] = x[k] - origin[k];
+    return origin.empty() ? x : scratch;
+}
 
 void report_non_finite(const Kernel& kernel) {
     const double degree = kernel.formula.degree;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "base/views.h"
+#include "base/indices.h"
 #include "kernel/tile.h"
 
 namespace cvsvm {
@@ -16,6 +16,11 @@ struct Kernel {
     CustomKernel custom;
 
     bool is(KernelType type) const { return formula.type == type; }
+
+    bool is_for_histograms() const { return is(KernelType::chi2) || is(KernelType::inter); }
+
+    // A sample's sum of squares or, for a histogram, its sum.
+    float norm(const float* x, size_t features) const;
 
     // Roughly what one value costs.
     double cycles(size_t features) const { return 1.5 + static_cast<double>(features) / 14; }
@@ -32,6 +37,9 @@ struct Method {
     bool skips_zeros = false;   // Whether a zero in a row is known to add nothing.
     bool rounds_as_opencv = false;
 };
+
+// x - origin, written to `scratch`; or x itself, if the origin is empty.
+const float* moved(const float* x, const std::vector<float>& origin, float* scratch);
 
 // Throws the InputError that explains why this kernel gave an infinity or NaN.
 [[noreturn]] void report_non_finite(const Kernel& kernel);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/knob.h"
+
 namespace cvsvm {
 
 Group::Group(const KernelContext& context, std::vector<Index> samples, double cache_share)
@@ -9,24 +11,22 @@ Group::Group(const KernelContext& context, std::vector<Index> samples, double ca
       columns(context.samples, members, context.team),
       rows(context, columns, members.front(), members.back() + 1, cache_share) {}
 
-KernelMatrix::KernelMatrix(const KernelContext& context, Group& first, Group* second, Visits visits)
-    : context_(context), groups_{&first, second} {
-    lay_out(visits);
+KernelMatrix::KernelMatrix(const KernelContext& context, Group& first, Group* second,
+                           Sharing sharing)
+    : context_(context), sharing_(sharing), groups_{&first, second} {
+    lay_out();
 }
 
 KernelMatrix::KernelMatrix(const KernelMatrix& parent, Span<const Index> positions)
     : context_(parent.context_),
       parent_(&parent),
       positions_in_parent_(positions.begin(), positions.end()) {
-    std::vector<Index> members;
-    members.reserve(positions.size());
-    for (const Index position : positions) members.push_back(parent.sample(position));
-    groups_[0] = &own_group_.emplace(context_, std::move(members), kShrunkShare);
-    lay_out(Visits::one);
+    groups_[0] = &own_group_.emplace(context_, parent.samples_at(positions), kShrunkShare);
+    lay_out();
     positions_in_parent_.resize(size(), positions[positions.size() - 1]);
 }
 
-void KernelMatrix::lay_out(Visits visits) {
+void KernelMatrix::lay_out() {
     for (size_t g = 0; g < group_count(); ++g) {
         const std::vector<Index>& members = groups_[g]->members;
         const size_t end = samples_.size() + groups_[g]->columns.width();
@@ -40,17 +40,26 @@ void KernelMatrix::lay_out(Visits visits) {
     }
     split_ = groups_[0]->columns.width();
 
-    // A row of a large matrix goes out to main memory, which costs as much as some forty features.
-    constexpr size_t kFitsProcessorCache = 3072;
-    constexpr size_t kManyFeatures = 48;
+    access_ = best_access();
+}
+
+KernelMatrix::Access KernelMatrix::best_access() const {
+    const size_t kMostSingly = KNOB(FIT, 3072);  // A solver holds up to its square in values.
+    const size_t kCachedFloats = KNOB(L2, 90000);
+    const size_t kManyFeatures = KNOB(WIDE, 48);
     const Kernel& kernel = context_.samples.kernel();
-    const bool is_dear = kernel.is(KernelType::custom) || kernel.is(KernelType::chi2) ||
-                         context_.samples.features() >= kManyFeatures;
-    keeps_rows_ = is_dear || size() <= kFitsProcessorCache * (visits == Visits::many ? 2 : 1);
+    const size_t features = context_.samples.features();
+    const bool is_shared = sharing_ == Sharing::all;
+    if (kernel.is(KernelType::custom) && !is_shared) return Access::kept;
+    if (size() <= kMostSingly && (is_shared || size() * features <= kCachedFloats)) {
+        return Access::singly;
+    }
+    const bool is_dear =
+        features >= kManyFeatures || kernel.is(KernelType::custom) || kernel.is(KernelType::chi2);
+    return is_dear || size() <= kMostSingly * (is_shared ? 2 : 1) ? Access::kept : Access::streamed;
 }
 
 void KernelMatrix::keep(Span<const Index> positions) {
-    std::vector<Index> by_group[2];
     for (const Index position : positions) {
         const Index sample = samples_[position];
         if (parent_ && !blocks_[0][0]->find(sample)) {
@@ -61,10 +70,26 @@ void KernelMatrix::keep(Span<const Index> positions) {
                 });
             }
         }
-        by_group[static_cast<size_t>(position) >= split_].push_back(sample);
     }
+    const std::vector<Index> samples = samples_at(positions);
+    for (size_t g = 0; g < group_count(); ++g)
+        KernelRows::keep(samples, {blocks_[0][g], blocks_[1][g]});
+}
+
+void KernelMatrix::copy_row(size_t position, float* out) {
+    if (parent_ && parent_->gather(positions_in_parent_[position], positions_in_parent_, out))
+        return;
+    const size_t own = position >= split_;
     for (size_t g = 0; g < group_count(); ++g) {
-        for (size_t h = 0; h < group_count(); ++h) blocks_[h][g]->keep(by_group[h]);
+        const Columns& columns = groups_[g]->columns;
+        float* part = out + group_start(g);
+        if (sharing_ == Sharing::all || (sharing_ == Sharing::groups && g == own)) {
+            const float* kept = row(position, g, part);
+            if (kept != part) std::copy_n(kept, columns.width(), part);
+        } else {
+            const Row* source = &context_.samples.row(samples_[position]);
+            columns.fill({&source, 1}, 0, columns.width(), &part);
+        }
     }
 }
 
@@ -73,11 +98,17 @@ bool KernelMatrix::gather(size_t position, Span<const Index> positions, float* o
     const float* parts[2] = {blocks[0]->find(samples_[position]), nullptr};
     parts[1] = blocks[1] ? blocks[1]->find(samples_[position]) : parts[0];
     if (!parts[0] || !parts[1]) return false;
-    const auto split = static_cast<Index>(split_);
-    const Index starts[2] = {0, split};
-    for (const Index column : positions) {
-        const bool g = column >= split;
-        *out++ = parts[g][column - starts[g]];
+    if (group_count() == 1) {
+        for (const Index column : positions) *out++ = parts[0][column];
+        return true;
+    }
+    // Choosing the part by arithmetic, because a branch here is unpredictable.
+    const size_t split = split_;
+    const std::uintptr_t bases[2] = {
+        reinterpret_cast<std::uintptr_t>(parts[0]),
+        reinterpret_cast<std::uintptr_t>(parts[1]) - split * sizeof(float)};
+    for (const size_t column : positions) {
+        *out++ = *reinterpret_cast<const float*>(bases[column >= split] + column * sizeof(float));
     }
     return true;
 }
@@ -100,6 +131,23 @@ void KernelMatrix::add_rows(Span<const Index> positions, Span<const double> weig
             blocks_[h][g]->add(samples, factors, out + group_start(g));
         }
     }
+}
+
+std::vector<double> KernelMatrix::sum_rows_at(Span<const Index> positions,
+                                              Span<const double> weights,
+                                              Span<const Index> columns) const {
+    const Columns packed(context_.samples, samples_at(columns), context_.team);
+    const KernelRows rows(context_, packed, samples_.front(), samples_.back() + 1, 0);
+    std::vector<double> sums(packed.width());
+    rows.add(samples_at(positions), weights, sums.data());
+    return sums;
+}
+
+std::vector<Index> KernelMatrix::samples_at(Span<const Index> positions) const {
+    std::vector<Index> samples(positions.size());
+    std::transform(positions.begin(), positions.end(), samples.begin(),
+                   [&](Index i) { return samples_[i]; });
+    return samples;
 }
 
 }  // namespace cvsvm

@@ -22,10 +22,17 @@ struct Group {
 // positions repeat a sample; a problem gives those no room to move. Threads may share a matrix.
 class KernelMatrix {
   public:
-    // `visits` says whether one problem will use the matrix, or many.
-    enum class Visits { one, many };
+    // Which of its values other problems will want too: none, those within a group, or all.
+    enum class Sharing { none, groups, all };
 
-    KernelMatrix(const KernelContext& context, Group& first, Group* second, Visits visits);
+    // How its rows are best used.
+    enum class Access {
+        singly,    // The columns stay in the processor's cache, so one row at a time is efficient.
+        kept,      // Rows are dear: compute them in batches, and keep them.
+        streamed,  // A row costs less to compute again than to send to main memory and back.
+    };
+
+    KernelMatrix(const KernelContext& context, Group& first, Group* second, Sharing sharing);
 
     // The rows and columns of `parent` at these ascending positions.
     KernelMatrix(const KernelMatrix& parent, Span<const Index> positions);
@@ -38,8 +45,7 @@ class KernelMatrix {
     size_t group_start(size_t g) const { return g == 0 ? 0 : split_; }
     const Group& group(size_t g) const { return *groups_[g]; }
 
-    // Whether computing a row again would cost more than storing it does.
-    bool keeps_rows() const { return keeps_rows_; }
+    Access access() const { return access_; }
 
     // Computes the rows at these positions together, which is quicker than singly, and keeps them.
     void keep(Span<const Index> positions);
@@ -49,16 +55,26 @@ class KernelMatrix {
         return blocks_[position >= split_][g]->get(samples_[position], scratch);
     }
 
+    // Writes the whole row, and keeps only the parts of it that other problems share.
+    void copy_row(size_t position, float* out);
+
     // out[t] = K(position, positions[t]). Returns false, and does nothing, if the row is not kept.
     bool gather(size_t position, Span<const Index> positions, float* out) const;
 
     // out += the sum of weights[m] times the row at positions[m].
     void add_rows(Span<const Index> positions, Span<const double> weights, double* out) const;
 
+    // That sum at the positions `columns` only, padded. No row is looked up or kept.
+    std::vector<double> sum_rows_at(Span<const Index> positions, Span<const double> weights,
+                                    Span<const Index> columns) const;
+
   private:
-    void lay_out(Visits visits);
+    std::vector<Index> samples_at(Span<const Index> positions) const;
+    void lay_out();
+    Access best_access() const;
 
     const KernelContext context_;
+    const Sharing sharing_ = Sharing::none;
     const KernelMatrix* parent_ = nullptr;
     std::vector<Index> positions_in_parent_;
     std::optional<Group> own_group_;
@@ -67,7 +83,7 @@ class KernelMatrix {
     KernelRows* blocks_[2][2] = {};  // By the row's group, then the column's.
     std::vector<Index> samples_;
     size_t split_ = 0;
-    bool keeps_rows_ = false;
+    Access access_;
 };
 
 // How much of the cache each kind of row may fill, so that the shorter-lived and more intensely

@@ -1,7 +1,7 @@
 #include "kernel/method.h"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <numeric>
 
 #include "simd/arrays.h"
@@ -9,12 +9,7 @@
 namespace cvsvm {
 namespace {
 
-constexpr size_t kRowsAtOnce = 256;
-constexpr float kUnlimited = std::numeric_limits<float>::infinity();
-
-bool is_histogram_kernel(const Kernel& kernel) {
-    return kernel.is(KernelType::chi2) || kernel.is(KernelType::inter);
-}
+using Point = std::vector<float>;  // Empty for zero.
 
 // No value is negative, or so large that a product of two overflows.
 bool are_counts(MatrixView samples) {
@@ -25,102 +20,134 @@ bool are_counts(MatrixView samples) {
     return others == 0;
 }
 
-// Keeps the error of one term of a decision function near 2e-5, or at that of rounding the value.
-float norm_limit(const Kernel& kernel, double coefficient) {
-    const double limit = std::clamp(200 / coefficient, 1.0, 32.0) / kernel.formula.gamma;
-    return limit > 1e-12 && limit < 1e30 ? static_cast<float>(limit) : -1;
-}
+// A few evenly spaced samples, which stand for all in choosing an origin.
+class Survey {
+  public:
+    explicit Survey(MatrixView samples) : features_(samples.cols) {
+        const size_t step = std::max<size_t>(samples.rows / 64, 4) | 1;
+        for (size_t i = 0; i < samples.rows; i += step) rows_.push_back(samples.row(i));
+    }
 
-// The mean of up to a few hundred evenly spaced samples.
-std::vector<float> rough_mean(MatrixView samples) {
-    std::vector<const float*> rows;
-    const size_t step = divide_up(samples.rows, kRowsAtOnce);
-    for (size_t i = 0; i < samples.rows; i += step) rows.push_back(samples.row(i));
-    const std::vector<double> weights(rows.size(), 1.0 / static_cast<double>(rows.size()));
-    std::vector<double> mean(samples.cols);
-    loops<ArrayLoops>().add_rows(rows.data(), weights.data(), rows.size(), mean.data(),
-                                 mean.size());
-    return {mean.begin(), mean.end()};
-}
+    Point mean() const {
+        const std::vector<double> shares(rows_.size(), 1 / static_cast<double>(rows_.size()));
+        std::vector<double> sum(features_);
+        loops<ArrayLoops>().add_rows(rows_.data(), shares.data(), rows_.size(), sum.data(),
+                                     features_);
+        return {sum.begin(), sum.end()};
+    }
 
-// How many samples have a squared distance above `limit` from `origin`, or from zero if it is
-// empty.
-size_t count_beyond(float limit, const std::vector<float>& origin, MatrixView samples, Team& team) {
-    const auto dot_rows = loops<ArrayLoops>().dot_rows;
-    std::atomic<size_t> total{0};
-    const auto cycles = static_cast<double>(samples.rows * (samples.cols / 4 + 10));
-    team.for_ranges(samples.rows, kRowsAtOnce, cycles, [&](size_t first, size_t last) {
-        std::vector<float> moved(origin.size());
-        size_t count = 0;
-        for (size_t i = first; i < last; ++i) {
-            const float* x = samples.row(i);
-            for (size_t k = 0; k < moved.size(); ++k) moved[k] = x[k] - origin[k];
-            if (!origin.empty()) x = moved.data();
-            float norm;
-            dot_rows(x, 1, x, 1, samples.cols, &norm);
-            count += !(norm <= limit);
+    // The value that most samples share in each feature that has one, such as a scaled indicator,
+    // and zero in the others. Empty unless that origin would turn many values into zeros.
+    Point commonest() const {
+        if (rows_.size() < 32) return {};
+        Point value(features_), lead(features_), count(features_);
+        for (const float* x : rows_) {  // Boyer and Moore's majority vote.
+            for (size_t k = 0; k < features_; ++k) {
+                value[k] = lead[k] == 0 ? x[k] : value[k];
+                lead[k] += value[k] == x[k] ? 1.0f : -1.0f;
+            }
         }
-        total += count;
-    });
-    return total;
-}
+        for (const float* x : rows_) {
+            for (size_t k = 0; k < features_; ++k) count[k] += value[k] == x[k] ? 1.0f : 0.0f;
+        }
+        const auto rows = static_cast<float>(rows_.size());
+        float gained = 0;
+        for (size_t k = 0; k < features_; ++k) {
+            if (2 * count[k] <= rows) value[k] = 0;
+            if (value[k] != 0) gained += count[k] / rows;
+        }
+        return gained > 6 + 0.25f * static_cast<float>(features_) ? value : Point();
+    }
 
-// Centring costs the zeros, and rounds away detail that feature-by-feature rows need. So it is
-// done only if it brings every sample within the limit, and more than `tolerated` were beyond it.
-// Returns how many are beyond it in the end.
-size_t centre_if_it_helps(Method& method, MatrixView samples, size_t tolerated, Team& team) {
-    const size_t beyond = count_beyond(method.norm_limit, {}, samples, team);
-    if (beyond <= tolerated) return beyond;
-    std::vector<float> mean = rough_mean(samples);
-    if (count_beyond(method.norm_limit, mean, samples, team) > 0) return beyond;
-    method.origin = std::move(mean);
-    return 0;
+    // Whether nearly all of them have a norm within `limit` from this origin.
+    bool are_near(const Point& origin, float limit, const Kernel& kernel) const {
+        Point scratch(origin.size());
+        const auto is_far = [&](const float* x) {
+            return !(kernel.norm(moved(x, origin, scratch.data()), features_) <= limit);
+        };
+        return 5 * static_cast<size_t>(std::count_if(rows_.begin(), rows_.end(), is_far)) <=
+               rows_.size();
+    }
+
+  private:
+    size_t features_;
+    std::vector<const float*> rows_;
+};
+
+// The samples whose norm from the method's origin is within `limit`, and the others.
+std::pair<std::vector<Index>, std::vector<Index>> near_and_far(const Kernel& kernel,
+                                                               const Point& origin, float limit,
+                                                               MatrixView samples) {
+    std::vector<Index> near, far;
+    Point scratch(origin.size());
+    for (size_t i = 0; i < samples.rows; ++i) {
+        const float norm = kernel.norm(moved(samples.row(i), origin, scratch.data()), samples.cols);
+        (norm <= limit ? near : far).push_back(static_cast<Index>(i));
+    }
+    return {std::move(near), std::move(far)};
 }
 
 Method basic_method(const Kernel& kernel, MatrixView samples, double coefficient) {
-    constexpr size_t kFewFeatures = 4;  // Norms would cost as much as they save.
     Method method;
-    method.skips_zeros = !is_histogram_kernel(kernel) || are_counts(samples);
-    if (samples.cols > kFewFeatures) method.norm_limit = norm_limit(kernel, coefficient);
+    method.skips_zeros = !kernel.is_for_histograms() || are_counts(samples);
+
+    // This keeps the error in a term of a decision function near 2e-5, or at that of rounding the
+    // kernel value. With very few features, norms cost as much as they save.
+    const double limit = std::clamp(200 / coefficient, 1.0, 32.0) / kernel.formula.gamma;
+    if (limit < 1e-12 || limit > 1e30 || samples.cols <= 4) return method;
+    method.norm_limit = static_cast<float>(limit);
+    if (!kernel.is(KernelType::rbf)) return method;
+
+    // An origin with many zeros is best, and the mean, which has none, is the last resort.
+    const Survey survey(samples);
+    const auto adopts = [&](Point origin) {
+        if (!survey.are_near(origin, method.norm_limit, kernel)) return false;
+        method.origin = std::move(origin);
+        return true;
+    };
+    if (!adopts(survey.commonest()) && !adopts({})) adopts(survey.mean());
     return method;
 }
 
 }  // namespace
 
-Method method_for_training(const Kernel& kernel, MatrixView samples, double coefficient,
-                           Team& team) {
+Method method_for_training(const Kernel& kernel, MatrixView samples, double coefficient) {
     Method method = basic_method(kernel, samples, coefficient);
-    if (kernel.is(KernelType::rbf) && method.norm_limit > 0) {
-        centre_if_it_helps(method, samples, samples.rows / 4, team);
-    } else if (kernel.is(KernelType::linear)) {
+    if (kernel.is(KernelType::linear)) {
         // The linear solver uses kernel values only for differences of residuals, which do not
-        // depend on the origin. It is worth moving if it is most of a typical sample's norm.
-        std::vector<float> mean = rough_mean(samples);
-        const float offset = std::inner_product(mean.begin(), mean.end(), mean.begin(), 0.0f);
-        const MatrixView some{samples.data, std::min(samples.rows, kRowsAtOnce), samples.cols};
-        if (2 * count_beyond(offset / 4, mean, some, team) < some.rows) method.origin = mean;
+        // depend on the origin. The mean is worth having if it is most of a typical sample's norm.
+        const Survey survey(samples);
+        Point mean = survey.mean();
+        const bool is_offset =
+            survey.are_near(mean, kernel.norm(mean.data(), mean.size()) / 4, kernel);
+        method.origin = is_offset ? std::move(mean) : survey.commonest();
+    } else if (!method.origin.empty()) {
+        // Moving the origin rounds away detail by which samples very far from it differ.
+        if (!near_and_far(kernel, method.origin, 32 * method.norm_limit, samples).second.empty()) {
+            method.origin.clear();
+        }
     }
     return method;
 }
 
-Method method_for_prediction(const Kernel& kernel, MatrixView vectors, double coefficient,
-                             Team& team) {
-    Method method = basic_method(kernel, vectors, coefficient);
-    bool is_quick = method.norm_limit > 0;
-    if (is_quick && kernel.is(KernelType::rbf)) {
-        is_quick = centre_if_it_helps(method, vectors, 0, team) == 0;
-    } else if (kernel.is(KernelType::chi2)) {
-        for (size_t i = 0; is_quick && i < vectors.rows; ++i) {
-            is_quick =
-                std::accumulate(vectors.row(i), vectors.row(i + 1), 0.0) <= method.norm_limit;
-        }
+std::vector<Cohort> cohorts_for_prediction(const Kernel& kernel, MatrixView vectors,
+                                           double coefficient) {
+    Method quick = basic_method(kernel, vectors, coefficient);
+    if (!kernel.is(KernelType::rbf) && !kernel.is(KernelType::chi2)) {
+        return {{quick, index_range(0, vectors.rows)}};
     }
-    method.norm_limit = is_quick ? kUnlimited : -1;
-    return method;
+    auto [near, far] = near_and_far(kernel, quick.origin, quick.norm_limit, vectors);
+    quick.norm_limit = HUGE_VALF;
+
+    // Each cohort prepares the new samples for itself, which a small one does not repay.
+    if (!far.empty() && near.size() < 256) return {{Method(), index_range(0, vectors.rows)}};
+    std::vector<Cohort> cohorts{{std::move(quick), std::move(near)}};
+    if (!far.empty()) cohorts.push_back({Method(), std::move(far)});
+    return cohorts;
 }
 
 bool suits(const Method& method, const Kernel& kernel, MatrixView samples) {
-    return !method.skips_zeros || !is_histogram_kernel(kernel) || are_counts(samples);
+    return !method.skips_zeros || !kernel.is_for_histograms() || are_counts(samples);
 }
 
 }  // namespace cvsvm

@@ -37,23 +37,21 @@ const float* KernelRows::get(Index sample, float* scratch) {
     return out;
 }
 
-void KernelRows::keep(Span<const Index> samples) {
+void KernelRows::keep(Span<const Index> samples, std::array<KernelRows*, 2> owners) {
+    const auto owner_of = [&](Index sample) { return owners[!owners[0]->covers(sample)]; };
     for (size_t next = 0; next < samples.size();) {
         Index batch[kTileRows];
         const Row* rows[kTileRows];
         float* out[kTileRows];
         size_t count = 0;
         for (; next < samples.size() && count < kTileRows; ++next) {
-            if (find(samples[next])) continue;
-            if (!(out[count] = allocate())) {
-                next = samples.size();
-                break;
-            }
+            KernelRows& owner = *owner_of(samples[next]);
+            if (owner.find(samples[next]) || !(out[count] = owner.allocate())) continue;
             batch[count] = samples[next];
-            rows[count++] = &context_.samples.row(samples[next]);
+            rows[count++] = &owner.context_.samples.row(samples[next]);
         }
-        if (count > 0) compute({rows, count}, {out, count});
-        for (size_t r = 0; r < count; ++r) publish(batch[r], out[r]);
+        if (count > 0) owners[0]->compute({rows, count}, {out, count});
+        for (size_t r = 0; r < count; ++r) owner_of(batch[r])->publish(batch[r], out[r]);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <vector>
@@ -33,8 +34,9 @@ class KernelRows {
     // The kept row, or else the row computed into `scratch`.
     const float* get(Index sample, float* scratch);
 
-    // Computes and keeps these rows, as far as there is room.
-    void keep(Span<const Index> samples);
+    // Computes and keeps these rows, as far as there is room, each with the owner whose range it is
+    // in. The owners have the same columns, which are then read once; the second may be null.
+    static void keep(Span<const Index> samples, std::array<KernelRows*, 2> owners);
 
     // Keeps the row that write(float*) produces, if there is room.
     template <class Write>
@@ -50,6 +52,9 @@ class KernelRows {
     void add(Span<const Index> samples, Span<const double> weights, double* out) const;
 
   private:
+    bool covers(Index sample) const {
+        return static_cast<size_t>(sample - first_sample_) < kept_.size();
+    }
     float* allocate();
     void publish(Index sample, const float* row) {
         kept_[sample - first_sample_].store(row, std::memory_order_release);

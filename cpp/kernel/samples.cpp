@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "simd/arrays.h"
 
 namespace cvsvm {
 namespace {
 
-constexpr size_t kFewestFeaturesToSkip = 24;
+constexpr double kListOverhead = 6;  // What visiting a list costs besides its entries.
 
 size_t starts_per_row(size_t features) { return divide_up(features, kFeatureBlock) + 1; }
 
@@ -36,59 +37,62 @@ void Samples::assign(const Kernel& kernel, const Method& method, MatrixView matr
     rows_.resize(order.empty() ? matrix.rows : order.size());
     const size_t values = size() * features();
     if (!method_->origin.empty()) centred_.ensure(values);
-    if (use == Use::rows &&
-        (features() >= kFewestFeaturesToSkip || kernel_->is(KernelType::chi2))) {
-        nonzeros_.ensure(values);
-        block_starts_.ensure(size() * starts_per_row(features()));
-    }
-    const auto cycles = static_cast<double>(values + 30 * size());
-    team.for_ranges(size(), 256, cycles, [&](size_t first, size_t last) {
-        for (size_t i = first; i < last; ++i) prepare(i, use);
+    list_starts_.assign(size() + 1, 0);
+
+    const auto for_each_sample = [&](const auto& body) {
+        const auto cycles = static_cast<double>(values + 30 * size());
+        team.for_ranges(size(), 128, cycles, [&](size_t first, size_t last) {
+            for (size_t i = first; i < last; ++i) body(i);
+        });
+    };
+    for_each_sample([&](size_t i) { list_starts_[i + 1] = prepare(i, use); });
+    std::partial_sum(list_starts_.begin(), list_starts_.end(), list_starts_.begin());
+    if (list_starts_.back() == 0) return;
+    nonzeros_.ensure(list_starts_.back());
+    block_starts_.ensure(size() * starts_per_row(features()));
+    for_each_sample([&](size_t i) {
+        if (list_starts_[i + 1] > list_starts_[i]) list_nonzeros(i);
     });
 }
 
-void Samples::prepare(size_t i, Use use) {
+// Returns the room that the sample's list of nonzero features needs, or 0 if it is to have none.
+size_t Samples::prepare(size_t i, Use use) {
     const size_t d = features();
-    const float* x = original(i);
-    const bool is_centred = !method_->origin.empty();
-    if (is_centred) {
-        float* moved = &centred_[i * d];
-        std::transform(x, x + d, method_->origin.begin(), moved, std::minus<>());
-        x = moved;
-    }
-
-    const KernelType type = kernel_->formula.type;
-    float norm;
-    if (type == KernelType::chi2 || type == KernelType::inter) {
-        norm = static_cast<float>(loops<ArrayLoops>().sum(x, d));
-    } else {
-        loops<ArrayLoops>().dot_rows(x, 1, x, 1, d, &norm);
-    }
-    const Term term = term_for(type, norm <= method_->norm_limit, method_->skips_zeros);
+    const std::vector<float>& origin = method_->origin;
+    const float* x = moved(original(i), origin, centred_.data() + i * origin.size());
+    const float norm = kernel_->norm(x, d);
+    const Term term =
+        term_for(kernel_->formula.type, norm <= method_->norm_limit, method_->skips_zeros);
     rows_[i] = {x, nullptr, nullptr, norm, term};
 
-    if (use == Use::columns || term == Term::difference || term == Term::chi2) return;
-    if (term == Term::harmonic) return list_nonzeros(i);  // Its terms are 0/0 at shared zeros.
-    if (!method_->skips_zeros || is_centred || d < kFewestFeaturesToSkip) return;
+    const bool must_list = term == Term::harmonic;  // Its terms are 0/0 at shared zeros.
+    const bool may_list = (term == Term::product || term == Term::minimum) &&
+                          method_->skips_zeros && d > 2 * kListOverhead;
+    if (use == Use::columns || !(must_list || may_list)) return 0;
     std::uint32_t count = 0;
     for (size_t k = 0; k < d; ++k) count += x[k] != 0;
-    if (count < loops<TileLoops>().sparse_share * static_cast<double>(d)) list_nonzeros(i);
+    const bool is_sparse =
+        count + kListOverhead < loops<TileLoops>().sparse_share * static_cast<double>(d);
+    return must_list || is_sparse ? count + 1 : 0;  // Listing writes one entry ahead.
 }
 
 void Samples::list_nonzeros(size_t i) {
-    const size_t d = features();
-    std::uint8_t* list = &nonzeros_[i * d];
+    const size_t d = features(), room = list_starts_[i + 1] - list_starts_[i];
+    Nonzero* list = &nonzeros_[list_starts_[i]];
     std::uint32_t* starts = &block_starts_[i * starts_per_row(d)];
     rows_[i].nonzeros = list;
     rows_[i].block_starts = starts;
 
+    // Checking the room also keeps this safe if another thread writes to the caller's array.
     const float* x = rows_[i].values;
     std::uint32_t count = 0;
     for (size_t first = 0; first < d; first += kFeatureBlock) {
         *starts++ = count;
-        for (size_t k = 0, end = std::min(kFeatureBlock, d - first); k < end; ++k) {
-            list[count] = static_cast<std::uint8_t>(k);
-            count += std::abs(x[first + k]) > 0;
+        for (size_t k = 0, end = std::min(kFeatureBlock, d - first); k < end && count + 1 < room;
+             ++k) {
+            const float value = x[first + k];
+            list[count] = {static_cast<std::uint32_t>(k * kPadding), value};
+            count += std::abs(value) > 0;
         }
     }
     *starts = count;

@@ -33,7 +33,7 @@ class Samples {
     std::vector<float> diagonal(Team& team) const;
 
   private:
-    void prepare(size_t i, Use use);
+    size_t prepare(size_t i, Use use);
     void list_nonzeros(size_t i);
 
     const Kernel* kernel_ = nullptr;
@@ -42,7 +42,8 @@ class Samples {
     Span<const Index> order_;
     std::vector<Row> rows_;
     Buffer<float> centred_;
-    Buffer<std::uint8_t> nonzeros_;
+    std::vector<size_t> list_starts_;  // By sample, in nonzeros_.
+    Buffer<Nonzero> nonzeros_;
     Buffer<std::uint32_t> block_starts_;
 };
 

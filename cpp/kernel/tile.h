@@ -33,11 +33,16 @@ enum class Term : std::uint8_t {
     harmonic,    // x y / (x + y), which gives chi2 as sum(x) + sum(y) - 4 times its sum
 };
 
+struct Nonzero {
+    std::uint32_t offset;  // Of its feature in a panel, from the start of the feature's block.
+    float value;
+};
+
 struct Row {
     const float* values;
-    // If not null, only nonzero features are visited. Block b's are listed, counted from its own
-    // start, from nonzeros[block_starts[b]] up to nonzeros[block_starts[b + 1]].
-    const std::uint8_t* nonzeros;
+    // If not null, only these features are visited: block b's are from nonzeros[block_starts[b]] up
+    // to nonzeros[block_starts[b + 1]].
+    const Nonzero* nonzeros;
     const std::uint32_t* block_starts;
     float norm;  // The sum of squares; for CHI2 and INTER, the plain sum.
     Term term;
@@ -54,6 +59,7 @@ struct Tile {
     const float* panels;
     const float* norms;  // Of the columns.
     size_t width;        // A multiple of kPadding.
+    size_t reach;        // How many columns there are in all from `panels` on.
 };
 
 struct TileLoops {

@@ -1,5 +1,7 @@
 #include "kernel/tile.h"
 
+#include <cmath>
+
 #include "kernel/power.h"
 #include "simd/math.h"
 
@@ -8,7 +10,6 @@ namespace {
 
 // A strip is the run of columns whose current block of features sits in the first-level cache.
 constexpr size_t kStripVectors = kLanes == 16 ? 4 : 8;
-constexpr size_t kStrip = kStripVectors * kLanes;
 
 // The sums that dense rows keep in registers.
 constexpr size_t kRegisterRows = kLanes == 4 && kRegisters == 16 ? 4 : 6;
@@ -40,20 +41,47 @@ struct Block {
     size_t number;
     size_t length;
 
-    CVSVM_INLINE Floats feature(size_t k, size_t vector) const {
-        const size_t offset = vector * kLanes;
-        return load(panel + offset / kPadding * panel_stride + offset % kPadding + k * kPadding);
-    }
-
-    CVSVM_INLINE void add(float* out, size_t vector, Floats sum) const {
-        float* place = out + column + vector * kLanes;
-        store(place, number == 0 ? sum : load(place) + sum);
+    CVSVM_INLINE Floats feature(size_t offset, size_t vector) const {
+        return load(shifted(vector * kLanes).panel + offset);
     }
 
     CVSVM_INLINE Block shifted(size_t columns) const {
         const float* start = panel + columns / kPadding * panel_stride + columns % kPadding;
         return {start, panel_stride, column + columns, number, length};
     }
+
+    template <size_t Vectors>
+    CVSVM_INLINE void add(float* out, const Floats (&sums)[Vectors]) const {
+        CVSVM_UNROLL
+        for (size_t v = 0; v < Vectors; ++v) {
+            float* place = out + column + v * kLanes;
+            store(place, number == 0 ? sums[v] : load(place) + sums[v]);
+        }
+    }
+};
+
+// Asks for the next block a share at a time while the rows work on this one. The hardware cannot
+// see it coming, because sparse rows read their features out of order.
+template <size_t Vectors>
+class Lookahead {
+  public:
+    Lookahead(const Block& next, size_t rows)
+        : next_(next), share_((next.length + rows - 1) / rows * kPadding) {}
+
+    CVSVM_INLINE void advance(size_t rows) {
+        const size_t wanted = done_ + rows * share_, all = next_.length * kPadding;
+        for (const size_t end = wanted < all ? wanted : all; done_ < end; done_ += kPadding) {
+            CVSVM_UNROLL
+            for (size_t t = 0; t < Vectors * kLanes; t += kPadding) {
+                CVSVM_PREFETCH(next_.shifted(t).panel + done_);
+            }
+        }
+    }
+
+  private:
+    const Block next_;
+    const size_t share_;
+    size_t done_ = 0;
 };
 
 template <Term T, size_t Rows, size_t Vectors>
@@ -64,96 +92,124 @@ CVSVM_INLINE void sum_in_registers(const Group& group, size_t first, const Block
         x[r] = group.rows[first + r]->values + block.number * kFeatureBlock;
     }
     Floats sums[Rows][Vectors] = {};
-    for (size_t k = 0; k < block.length; ++k) {
+    size_t k = 0;
+    do {
         CVSVM_UNROLL
         for (size_t r = 0; r < Rows; ++r) {
             CVSVM_UNROLL
             for (size_t v = 0; v < Vectors; ++v) {
-                sums[r][v] = add_term<T>(sums[r][v], splat(x[r][k]), block.feature(k, v));
+                sums[r][v] =
+                    add_term<T>(sums[r][v], splat(x[r][k]), block.feature(k * kPadding, v));
             }
         }
-    }
+    } while (++k < block.length);
     CVSVM_UNROLL
-    for (size_t r = 0; r < Rows; ++r) {
-        CVSVM_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) block.add(group.out[first + r], v, sums[r][v]);
-    }
+    for (size_t r = 0; r < Rows; ++r) block.add(group.out[first + r], sums[r]);
 }
 
 template <Term T, size_t Vectors>
-void sum_dense(const Group& group, const Block block) {
+CVSVM_NOINLINE void sum_dense(const Group& group, const Block block,
+                              Lookahead<Vectors>& lookahead) {
     // Terms other than the product need registers for their parts.
     constexpr size_t kRows = T == Term::product ? kRegisterRows : 4;
     constexpr size_t kVectors = Vectors < kRegisterVectors ? Vectors : kRegisterVectors;
     size_t r = 0;
     for (; r + kRows <= group.height; r += kRows) {
+        lookahead.advance(kRows);
         for (size_t v = 0; v < Vectors; v += kVectors) {
             sum_in_registers<T, kRows, kVectors>(group, r, block.shifted(v * kLanes));
         }
     }
-    for (; r < group.height; ++r) sum_in_registers<T, 1, Vectors>(group, r, block);
+    for (; r < group.height; ++r) {
+        lookahead.advance(1);
+        sum_in_registers<T, 1, Vectors>(group, r, block);
+    }
 }
 
 template <Term T, size_t Vectors>
-void sum_sparse(const Group& group, const Block block) {
+CVSVM_NOINLINE void sum_sparse(const Group& group, const Block block,
+                               Lookahead<Vectors>& lookahead) {
     for (size_t r = 0; r < group.height; ++r) {
+        lookahead.advance(1);
         const Row& row = *group.rows[r];
-        const float* x = row.values + block.number * kFeatureBlock;
-        const std::uint8_t* next = row.nonzeros + row.block_starts[block.number];
-        const std::uint8_t* end = row.nonzeros + row.block_starts[block.number + 1];
+        const Nonzero* next = row.nonzeros + row.block_starts[block.number];
+        const Nonzero* const end = row.nonzeros + row.block_starts[block.number + 1];
         Floats sums[Vectors] = {};
         for (; next != end; ++next) {
-            const size_t k = *next;
+            CVSVM_PREFETCH(next + kFeatureBlock / 2);  // For the next block.
             CVSVM_UNROLL
             for (size_t v = 0; v < Vectors; ++v) {
-                sums[v] = add_term<T>(sums[v], splat(x[k]), block.feature(k, v));
+                sums[v] = add_term<T>(sums[v], splat(next->value), block.feature(next->offset, v));
             }
         }
-        CVSVM_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) block.add(group.out[r], v, sums[v]);
+        block.add(group.out[r], sums);
     }
 }
 
-template <Term T, bool Sparse, size_t Vectors = kStripVectors>
-void sum_columns(const Tile& tile, const Group& group, size_t column = 0) {
-    for (; column + Vectors * kLanes <= tile.width; column += Vectors * kLanes) {
+// A kernel's rows are of up to three kinds.
+enum Kind { kSparse, kQuickDense, kOtherDense, kKinds };
+
+template <Term Quick, Term Other, size_t Vectors = kStripVectors>
+void sum_columns(const Tile& tile, const Group (&groups)[kKinds], size_t column = 0) {
+    constexpr size_t kWidth = Vectors * kLanes;
+    const auto block_at = [&](size_t first, size_t k) {
+        const size_t left = tile.features - k;
+        return Block{tile.panels + first * tile.features + k * kPadding, tile.features * kPadding,
+                     first, k / kFeatureBlock, left < kFeatureBlock ? left : kFeatureBlock};
+    };
+    // Few features stream in by themselves, and a lone row is no time in which to fetch.
+    const bool looks_ahead = tile.features > kFeatureBlock / 2 && tile.height > 1;
+
+    for (; column + kWidth <= tile.width; column += kWidth) {
         for (size_t k = 0; k < tile.features; k += kFeatureBlock) {
-            const size_t left = tile.features - k;
-            const Block block{tile.panels + column * tile.features + k * kPadding,
-                              tile.features * kPadding, column, k / kFeatureBlock,
-                              left < kFeatureBlock ? left : kFeatureBlock};
-            if constexpr (Sparse) {
-                sum_sparse<T, Vectors>(group, block);
-            } else {
-                sum_dense<T, Vectors>(group, block);
+            const Block block = block_at(column, k);
+            const bool is_last = k + kFeatureBlock >= tile.features;
+            Block next = is_last ? block : block_at(column, k + kFeatureBlock);
+            if (is_last && column + 2 * kWidth <= tile.reach) next = block_at(column + kWidth, 0);
+            if (!looks_ahead) next.length = 0;
+
+            Lookahead<Vectors> lookahead(next, tile.height);
+            if constexpr (Quick != Term::harmonic) {
+                if (groups[kQuickDense].height)
+                    sum_dense<Quick>(groups[kQuickDense], block, lookahead);
             }
+            if (groups[kOtherDense].height) sum_dense<Other>(groups[kOtherDense], block, lookahead);
+            if (groups[kSparse].height) sum_sparse<Quick>(groups[kSparse], block, lookahead);
         }
     }
-    if constexpr (Vectors * kLanes > kPadding) {
-        sum_columns<T, Sparse, Vectors / 2>(tile, group, column);
+    if constexpr (kWidth > kPadding) {
+        if (column < tile.width) sum_columns<Quick, Other, Vectors / 2>(tile, groups, column);
     }
 }
 
-// Writes the sums of those rows of the tile that are of this kind.
-template <Term T, bool Sparse>
+template <Term Quick, Term Other>
 void sum_rows(const Tile& tile) {
-    Group group;
+    Group groups[kKinds];
     for (size_t r = 0; r < tile.height; ++r) {
-        if (tile.rows[r]->term != T || (tile.rows[r]->nonzeros != nullptr) != Sparse) continue;
-        group.rows[group.height] = tile.rows[r];
+        const Row& row = *tile.rows[r];
+        Group& group = groups[row.nonzeros        ? kSparse
+                              : row.term == Quick ? kQuickDense
+                                                  : kOtherDense];
+        group.rows[group.height] = &row;
         group.out[group.height++] = tile.out[r];
     }
-    if (group.height > 0) sum_columns<T, Sparse>(tile, group);
+    sum_columns<Quick, Other>(tile, groups);
 }
 
+// Four vectors at a time, because each is a long chain of dependent operations.
 template <class Function>
 CVSVM_INLINE void transform(float* values, size_t width, Function function) {
-    for (size_t t = 0; t < width; t += kPadding) {
+    size_t t = 0;
+    for (; t + 4 * kLanes <= width; t += 4 * kLanes) {
+        Floats results[4];
         CVSVM_UNROLL
-        for (size_t u = t; u < t + kPadding; u += kLanes) {
-            store(values + u, function(load(values + u), u));
+        for (size_t v = 0; v < 4; ++v) {
+            results[v] = function(load(values + t + v * kLanes), t + v * kLanes);
         }
+        CVSVM_UNROLL
+        for (size_t v = 0; v < 4; ++v) store(values + t + v * kLanes, results[v]);
     }
+    for (; t < width; t += kLanes) store(values + t, function(load(values + t), t));
 }
 
 void from_products(const Formula& formula, float* values, size_t width) {
@@ -182,46 +238,45 @@ void from_products(const Formula& formula, float* values, size_t width) {
     }
 }
 
-// Turns a row's sums into exp(-gamma distance).
-void from_distances(const Tile& tile, const Row& row, float* values) {
+// Turns the sums into exp(-gamma distance).
+void from_distances(const Tile& tile) {
     const double exact_rate = -tile.formula.gamma * kLog2E;
-    const float rate = static_cast<float>(exact_rate < -3e38 ? -3e38 : exact_rate);
-    if (row.term == Term::difference || row.term == Term::chi2) {
-        // Negative features can make the CHI2 distance negative.
-        transform(values, tile.width, [=](Floats sum, size_t) {
-            return select(sum * rate > 127.0f, sum * 3e38f * -3e38f, exp2(sum * rate));
-        });
-        return;
-    }
-    const Floats factor = splat(row.term == Term::product ? -2.0f : -4.0f);
-    const Floats norm = splat(row.norm);
+    const Floats rate = splat(static_cast<float>(exact_rate < -3e38 ? -3e38 : exact_rate));
     const float* norms = tile.norms;
-    transform(values, tile.width, [=](Floats sum, size_t t) {
-        // A sample so far away that its norm overflows can give NaN, which exp2 takes for far.
-        const Floats distance = fma(sum, factor, norm + load(norms + t));
-        return exp2(max(Floats{}, distance) * rate);
-    });
+    for (size_t r = 0; r < tile.height; ++r) {
+        const Term term = tile.rows[r]->term;
+        if (term == Term::difference) {
+            transform(tile.out[r], tile.width, [=](Floats sum, size_t) { return exp2(sum, rate); });
+        } else if (term == Term::chi2) {
+            // Negative features can make this distance negative.
+            transform(tile.out[r], tile.width, [=](Floats sum, size_t) {
+                return select(sum * rate > 127.0f, splat(HUGE_VALF), exp2(sum, rate));
+            });
+        } else {
+            // A sample so far away that its norm overflows can give NaN, which exp2 takes for far.
+            const Floats factor = splat(term == Term::product ? -2.0f : -4.0f);
+            const Floats norm = splat(tile.rows[r]->norm);
+            transform(tile.out[r], tile.width, [=](Floats sum, size_t t) {
+                return exp2(fma(sum, factor, norm + load(norms + t)), rate);
+            });
+        }
+    }
 }
 
 void fill(const Tile& tile) {
     const KernelType type = tile.formula.type;
     if (type == KernelType::chi2) {
-        sum_rows<Term::chi2, false>(tile);
-        sum_rows<Term::harmonic, true>(tile);
+        sum_rows<Term::harmonic, Term::chi2>(tile);
     } else if (type == KernelType::inter) {
-        sum_rows<Term::minimum, false>(tile);
-        sum_rows<Term::minimum, true>(tile);
+        sum_rows<Term::minimum, Term::minimum>(tile);
     } else {
-        sum_rows<Term::product, false>(tile);
-        sum_rows<Term::product, true>(tile);
-        sum_rows<Term::difference, false>(tile);
+        sum_rows<Term::product, Term::difference>(tile);
     }
-    for (size_t r = 0; r < tile.height; ++r) {
-        if (type == KernelType::rbf || type == KernelType::chi2) {
-            from_distances(tile, *tile.rows[r], tile.out[r]);
-        } else if (type == KernelType::poly || type == KernelType::sigmoid) {
+    if (type == KernelType::rbf || type == KernelType::chi2) {
+        from_distances(tile);
+    } else if (type == KernelType::poly || type == KernelType::sigmoid) {
+        for (size_t r = 0; r < tile.height; ++r)
             from_products(tile.formula, tile.out[r], tile.width);
-        }
     }
 }
 
@@ -248,7 +303,7 @@ void pack(const float* const* rows, size_t features, float* panel) {
 
 template <>
 const TileLoops& built_for<TileLoops, kThisSet>() {
-    static constexpr TileLoops table{fill, from_products, pack, kStrip == 8 * kLanes ? 0.6 : 0.35};
+    static constexpr TileLoops table{fill, from_products, pack, kStripVectors == 8 ? 0.7 : 0.35};
     return table;
 }
 

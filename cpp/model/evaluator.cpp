@@ -1,9 +1,7 @@
 #include "model/evaluator.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "kernel/method.h"
 #include "simd/arrays.h"
 
 namespace cvsvm {
@@ -12,23 +10,19 @@ namespace {
 constexpr size_t kFewVectors = 12;  // For fewer, packing a sample costs more than its dot products.
 constexpr size_t kFewSamples = 4;   // Fewer would fill too little of a panel.
 
+}  // namespace
+
 void require_finite(MatrixView samples) {
     const size_t size = samples.rows * samples.cols;
     if (loops<ArrayLoops>().first_non_finite(samples.data, size) < size) throw NonFiniteSample();
 }
 
-}  // namespace
-
 Evaluator::Evaluator(const Kernel& kernel, MatrixView vectors, const Functions& functions,
-                     size_t class_count)
+                     size_t class_count, Cohort cohort)
     : kernel_(kernel),
       vectors_(vectors),
-      functions_(functions),
-      terms_(functions, vectors.rows, class_count, kTileRows) {
-    double largest = 0;
-    for (const double alpha : functions.alpha) largest = std::max(largest, std::abs(alpha));
-    Team team(nullptr);
-    methods_[false] = methods_[true] = method_for_prediction(kernel, vectors, largest, team);
+      terms_(functions, std::move(cohort.members), vectors.rows, class_count, kTileRows),
+      methods_{cohort.method, cohort.method} {
     methods_[false].skips_zeros = false;
 }
 
@@ -45,31 +39,22 @@ const Columns& Evaluator::vector_columns() const {
     std::call_once(has_columns_, [&] {
         Team team(nullptr);
         Samples vectors;
-        vectors.assign(kernel_, methods_[false], vectors_, Samples::Use::columns, team);
-        columns_.assign(vectors, terms_.order, team);
+        vectors.assign(kernel_, methods_[false], vectors_, Samples::Use::columns, team,
+                       terms_.order);
+        columns_.assign(vectors, index_range(0, vectors.size()), team);
     });
     return columns_;
 }
 
-void Evaluator::evaluate(MatrixView samples, double* sums, size_t stride, Scratch& scratch,
-                         Team& team) const {
-    for (size_t q = 0; q < functions_.size(); ++q) {
-        std::fill_n(sums + q * stride, stride, -functions_.rho[q]);
-    }
-
+void Evaluator::add(MatrixView samples, double* sums, size_t stride, Scratch& scratch,
+                    Team& team) const {
     if (kernel_.is(KernelType::linear) && vectors_.rows <= kFewVectors) {
-        add_by_dots(samples, sums, stride, scratch);  // A bad sample shows in its dot products.
-    } else if (require_finite(samples); samples.rows > kFewSamples) {
-        add_by_tiles(samples, sums, stride, scratch, team);
-    } else {
-        for (size_t t = 0; t < samples.rows; ++t) {
-            add_for_one({samples.row(t), 1, samples.cols}, sums + t, stride, scratch, team);
-        }
+        return add_by_dots(samples, sums, stride, scratch);  // A bad sample shows in the sums.
     }
-
-    if (!std::isfinite(loops<ArrayLoops>().dot(sums, sums, functions_.size() * stride))) {
-        require_finite(samples);
-        report_non_finite(kernel_);
+    require_finite(samples);
+    if (samples.rows > kFewSamples) return add_by_tiles(samples, sums, stride, scratch, team);
+    for (size_t t = 0; t < samples.rows; ++t) {
+        add_for_one({samples.row(t), 1, samples.cols}, sums + t, stride, scratch, team);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "kernel/columns.h"
+#include "kernel/method.h"
 #include "model/terms.h"
 
 namespace cvsvm {
@@ -10,8 +11,10 @@ namespace cvsvm {
 // A sample holds a NaN or an infinity. The caller knows best how to say where.
 struct NonFiniteSample {};
 
-// Evaluates decision functions. It borrows the kernel, vectors and functions, and threads may
-// share it.
+void require_finite(MatrixView samples);
+
+// Evaluates one cohort's terms of the decision functions. It borrows the kernel and the vectors,
+// and threads may share it.
 //
 // Many samples are the columns of kernel tiles and the support vectors the rows; for one sample it
 // is the other way round. Both ways give the same kernel values.
@@ -25,12 +28,11 @@ class Evaluator {
     };
 
     Evaluator(const Kernel& kernel, MatrixView vectors, const Functions& functions,
-              size_t class_count);
+              size_t class_count, Cohort cohort);
 
-    // Writes function q of sample t to sums[q * stride + t]. For several samples the stride must be
-    // their number, padded.
-    void evaluate(MatrixView samples, double* sums, size_t stride, Scratch& scratch,
-                  Team& team) const;
+    // Adds the terms of function q for sample t to sums[q * stride + t]. For several samples the
+    // stride must be their number, padded.
+    void add(MatrixView samples, double* sums, size_t stride, Scratch& scratch, Team& team) const;
 
   private:
     void add_by_dots(MatrixView samples, double* sums, size_t stride, Scratch& scratch) const;
@@ -43,7 +45,7 @@ class Evaluator {
 
     const Kernel& kernel_;
     const MatrixView vectors_;
-    const Functions& functions_;
+
     const Terms terms_;
 
     // By whether zeros are skipped, which histogram kernels cannot do against negative samples.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "simd/arrays.h"
 
@@ -45,23 +46,44 @@ double Model::cycles() const {
            static_cast<double>(functions_.alpha.size()) / 2;
 }
 
-// Calls use(first sample, count, sums, stride) for each batch; see Evaluator::evaluate.
+const std::list<Evaluator>& Model::evaluators() const {
+    std::call_once(has_evaluators_, [&] {
+        double largest = 0;
+        for (const double alpha : functions_.alpha) largest = std::max(largest, std::abs(alpha));
+        std::list<Evaluator> made;
+        for (Cohort& cohort : cohorts_for_prediction(kernel_, vectors_, largest)) {
+            made.emplace_back(kernel_, vectors_, functions_, labels_.size(), std::move(cohort));
+        }
+        evaluators_.swap(made);
+    });
+    return evaluators_;
+}
+
+// Calls use(first sample, count, sums, stride) for each batch, with sums as in Evaluator::add.
 template <class Use>
 void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
-    std::call_once(has_evaluator_, [&] {
-        evaluator_ = std::make_unique<Evaluator>(kernel_, vectors_, functions_, labels_.size());
-    });
-    const auto run = [&](size_t first, size_t last, Scratch& scratch) {
-        const size_t count = last - first, stride = count == 1 ? 1 : round_up(count, kPadding);
+    const auto run = [&, &evaluators = evaluators()](size_t first, size_t last, Scratch& scratch) {
+        const MatrixView batch{samples.row(first), last - first, samples.cols};
+        const size_t stride = batch.rows == 1 ? 1 : round_up(batch.rows, kPadding);
         scratch.sums.ensure(function_count() * stride);
-        evaluator_->evaluate({samples.row(first), count, samples.cols}, scratch.sums.data(), stride,
-                             scratch, team);
-        use(first, count, scratch.sums.data(), stride);
+        double* sums = scratch.sums.data();
+        for (size_t q = 0; q < function_count(); ++q)
+            std::fill_n(sums + q * stride, stride, -functions_.rho[q]);
+        for (const Evaluator& evaluator : evaluators)
+            evaluator.add(batch, sums, stride, scratch, team);
+        if (!std::isfinite(loops<ArrayLoops>().dot(sums, sums, function_count() * stride))) {
+            require_finite(batch);
+            report_non_finite(kernel_);
+        }
+        use(first, batch.rows, sums, stride);
     };
     if (samples.rows == 1) return run(0, 1, ScratchLoan().get());
 
     // A task is a few batches that share scratch memory, and is short enough to share out evenly.
-    const size_t batch = kernel_.is(KernelType::custom) ? 1024 : cycles() < 200 ? 256 : 64;
+    const size_t batch = kernel_.is(KernelType::custom) ? 1024
+                         : cycles() < 200               ? 256
+                         : samples.rows < 1024          ? 64
+                                                        : 128;
     const double batch_cycles = cycles() * static_cast<double>(batch);
     const size_t task = batch * static_cast<size_t>(std::clamp(4e5 / batch_cycles, 1.0, 16.0));
     const double total = cycles() * static_cast<double>(samples.rows);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <list>
 #include <mutex>
 #include <vector>
 
@@ -30,6 +30,7 @@ class Model {
   private:
     template <class Use>
     void evaluate(MatrixView samples, Team& team, const Use& use) const;
+    const std::list<Evaluator>& evaluators() const;
     void vote(const double* sums, size_t stride, size_t count, float* out) const;
 
     const Kernel kernel_;
@@ -38,8 +39,8 @@ class Model {
     const std::vector<float> labels_;
 
     // Made on first use, as many models are only trained and saved.
-    mutable std::unique_ptr<Evaluator> evaluator_;
-    mutable std::once_flag has_evaluator_;
+    mutable std::list<Evaluator> evaluators_;
+    mutable std::once_flag has_evaluators_;
 };
 
 }  // namespace cvsvm

@@ -11,7 +11,9 @@ namespace cvsvm {
 // Support vectors are put in order of class and cut into tiles. A tile then serves few functions,
 // each with a long run of terms, so its kernel values are used up while they are in the cache.
 struct Terms {
-    Terms(const Functions& functions, size_t vector_count, size_t class_count, size_t tile_size);
+    // Only the terms of `members`, out of `vector_count` vectors.
+    Terms(const Functions& functions, std::vector<Index> members, size_t vector_count,
+          size_t class_count, size_t tile_size);
 
     struct Run {
         size_t function;

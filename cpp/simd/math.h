@@ -18,16 +18,16 @@ CVSVM_INLINE V polynomial(V x, const T (&c)[N]) {
     return sum;
 }
 
-// 2^x for x below 128, within an ulp. NaN gives 0, and so does any x below -100, which keeps
-// slow subnormal numbers out of all that is computed from the result.
-CVSVM_INLINE Floats exp2(Floats x) {
+// 2^(x rate) for an exponent below 128, within an ulp. NaN gives 0, and so does any exponent below
+// -100, which keeps slow subnormal numbers out of all that is computed from the result.
+CVSVM_INLINE Floats exp2(Floats x, Floats rate) {
     constexpr float kFit[] = {1.0f,           0.693147206f,   0.240226485f,   0.0555032904f,
                               0.00961837325f, 0.00133998483f, 0.000153707048f};  // On [-1/2, 1/2].
     constexpr float kRounder = 0x1.8p23f;  // Adding it leaves the nearest integer in the low bits.
-    const Floats whole = x + kRounder;
-    const Floats power = polynomial(x - (whole - kRounder), kFit);
+    const Floats whole = fma(x, rate, splat(kRounder));
+    const Floats power = polynomial(fma(x, rate, kRounder - whole), kFit);
     const FloatBits scaled = bit_cast<FloatBits>(power) + (bit_cast<FloatBits>(whole) << 23u);
-    return select(x > -100.0f, bit_cast<Floats>(scaled), Floats{});
+    return select(whole > kRounder - 100, bit_cast<Floats>(scaled), Floats{});
 }
 
 // e^x to about 1e-11, which almost always rounds to the nearest float. NaN stays NaN.
@@ -59,7 +59,7 @@ CVSVM_INLINE Floats tanh(Floats x) {
         1.0f,         -0.333333275f,  0.133329867f, -0.0539017559f,
         0.021309747f, -0.00666624267f};  // tanh(x) / x in powers of x^2, on [0, 1/2].
     const Floats size = max(-x, x);
-    const Floats e = exp2(size * static_cast<float>(-2 * kLog2E));
+    const Floats e = exp2(size, splat(static_cast<float>(-2 * kLog2E)));
     const Floats large = (1.0f - e) / (1.0f + e);
     return select(size > 0.5f, select(x < 0.0f, -large, large), x * polynomial(x * x, kFit));
 }

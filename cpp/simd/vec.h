@@ -22,9 +22,11 @@
 #ifdef __GNUC__
 #define CVSVM_INLINE inline __attribute__((always_inline))
 #define CVSVM_UNROLL _Pragma("GCC unroll 16")
-#define CVSVM_PREFETCH(address) __builtin_prefetch(address)
+#define CVSVM_NOINLINE __attribute__((noinline))
+#define CVSVM_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
 #define CVSVM_INLINE __forceinline
+#define CVSVM_NOINLINE __declspec(noinline)
 #define CVSVM_UNROLL
 #define CVSVM_PREFETCH(address)
 #endif

@@ -9,11 +9,7 @@
 namespace cvsvm {
 namespace {
 
-size_t block_capacity(const KernelMatrix& matrix) {
-    return std::min<size_t>(matrix.size(), matrix.keeps_rows() ? KNOB(QK, 1024) : KNOB(Q, 512));
-}
-
-bool can_shrink(const KernelMatrix& matrix) { return matrix.size() > KNOB(SHRINK, 3072); }
+using Access = KernelMatrix::Access;
 
 }  // namespace
 
@@ -22,10 +18,9 @@ BlockSmo::BlockSmo(KernelMatrix& matrix, Dual& dual, Effort& effort, Progress& p
       dual_(dual),
       effort_(effort),
       progress_(progress),
-      capacity_(block_capacity(matrix)),
-      working_set_(dual.size(), capacity_, matrix.keeps_rows()),
-      tile_(matrix, capacity_),
-      scratch_(5 * capacity_) {}
+      working_set_(dual.size(), matrix.access()),
+      tile_(matrix, working_set_.capacity()),
+      scratch_(5 * working_set_.capacity()) {}
 
 double BlockSmo::run(double tolerance) {
     bool has_moved = true;
@@ -35,15 +30,11 @@ double BlockSmo::run(double tolerance) {
         if (gap <= tolerance || effort_.is_spent() || !has_moved) return gap;
         progress_.at_gap(gap);
 
-        if (round > 0 && can_shrink(matrix_)) {
+        if (round > 0 && may_shrink()) {
             const std::vector<Index> positions = unsettled(gap);
-            if (positions.size() < dual_.size() * KNOB(SF, 0.5)) {
-                if (KNOB(TRACE, 0))
-                    std::printf("shrink %zu -> %zu gap %g\n", dual_.size(), positions.size(), gap);
-                has_moved =
-                    solve_shrunk(positions, std::max(tolerance * 0.95, gap * KNOB(SG, 0.02)));
+            const double goal = std::max(0.95 * tolerance, KNOB(SG, 0.02) * gap);
+            if (positions.size() < dual_.size() * KNOB(SF, 0.5) && solve_shrunk(positions, goal))
                 continue;
-            }
         }
         has_moved = solve_block(gap, tolerance);
     }
@@ -72,7 +63,7 @@ double BlockSmo::measure() {
 bool BlockSmo::solve_block(double gap, double tolerance) {
     working_set_.select(dual_, extremes_, levels_);
     const std::vector<Index>& members = working_set_.members();
-    if (matrix_.keeps_rows()) matrix_.keep(working_set_.newcomers());
+    if (matrix_.access() == Access::kept) matrix_.keep(working_set_.newcomers());
     tile_.assign(members, working_set_.unchanged());
 
     const size_t size = round_up(members.size(), kPadding);
@@ -84,9 +75,13 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
     }
 
     // Precision is wasted while violators wait outside.
-    const double reduction = working_set_.is_complete() ? KNOB(RC, 0.03) : KNOB(RI, 0.2);
+    const bool is_whole = matrix_.access() == Access::singly;
+    const double reduction = is_whole                     ? KNOB(RW, 2e-4)
+                             : working_set_.is_complete() ? KNOB(RC, 0.03)
+                                                          : KNOB(RI, 0.2);
     const double most_steps =
-        std::min(KNOB(MS, 20) * static_cast<double>(size), effort_.step_limit - effort_.steps);
+        std::min((is_whole ? KNOB(MW, 1) : KNOB(MS, 20)) * static_cast<double>(size) + 300,
+                 effort_.step_limit - effort_.steps);
     Subproblem block{dual_.rule(),
                      size,
                      variables_.data(),
@@ -99,7 +94,8 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
                      gap,
                      {levels_[0], levels_[1]},
                      std::max(0.8 * tolerance, reduction * gap),
-                     static_cast<size_t>(most_steps)};
+                     static_cast<size_t>(most_steps),
+                     effort_.steps + size > KNOB(WS, 128) ? KNOB(W, 1.3) : 1};
     const auto steps = static_cast<double>(loops<SolverLoops>().minimise(block));
     levels_ = {block.levels[0], block.levels[1]};
     if (KNOB(TRACE, 0))
@@ -109,13 +105,23 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
             std::count_if(variables_.begin(), variables_.end(), [](auto& v) { return is_free(v); }),
             steps, working_set_.is_complete());
 
+    is_crawling_ = steps >= most_steps;
+
     const Samples& samples = matrix_.context().samples;
     const double row_cycles = samples.kernel().cycles(samples.features());
     effort_.steps += steps;
     effort_.work += steps * (0.7 * static_cast<double>(size) + 120) +
                     static_cast<double>(dual_.size()) *
                         (4 + row_cycles * static_cast<double>(working_set_.newcomers().size()));
-    return adopt(members, variables_);
+    const std::optional<Changes> changes = adopt(members, variables_);
+    if (changes) update_residual(*changes);
+    return changes.has_value();
+}
+
+// Shrinking pays where updating the residual is dear, or where there are many steps to come.
+bool BlockSmo::may_shrink() const {
+    return matrix_.access() == Access::streamed || dual_.size() > KNOB(SHRINK, 3072) ||
+           (is_crawling_ && dual_.size() > 64);
 }
 
 // All but the variables that sit at a bound and would need a large change to leave it.
@@ -148,24 +154,54 @@ bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double toleranc
         inner.run(tolerance);
         levels_ = inner.levels_;
     }
-    return adopt(positions, shrunk.variables());
+    const std::optional<Changes> changes = adopt(positions, shrunk.variables());
+    if (!changes) return false;
+    if (matrix_.access() != Access::streamed) {
+        update_residual(*changes);
+        return true;
+    }
+    // The shrunk problem has kept its own residual exact, so only the others' is computed.
+    std::vector<Index> others;
+    const std::vector<Index> all = index_range(0, dual_.size());
+    std::set_difference(all.begin(), all.end(), positions.begin(), positions.end(),
+                        std::back_inserter(others));
+    std::vector<double> sums = matrix_.sum_rows_at(changes->positions, changes->weights, others);
+    std::vector<double>& residual = dual_.residual();
+    for (size_t m = 0; m < others.size(); ++m) residual[others[m]] += sums[m];
+    for (size_t m = 0; m < positions.size(); ++m) residual[positions[m]] = shrunk.residual()[m];
+    return true;
 }
 
-// Gives these positions new values and updates the residual. Returns whether any has changed.
-bool BlockSmo::adopt(Span<const Index> positions, const std::vector<Variable>& variables) {
-    Changes changes;
-    bool has_changed = false;
+// Gives these positions new values. Returns the changes, unless all values are as they were.
+std::optional<Changes> BlockSmo::adopt(Span<const Index> positions,
+                                       const std::vector<Variable>& variables) {
+    std::optional<Changes> changes;
     for (size_t m = 0; m < positions.size(); ++m) {
         const Variable &before = dual_[positions[m]], &after = variables[m];
         if (std::equal(before.part, before.part + 2, after.part)) continue;
-        has_changed = true;
-        changes.record(positions[m], before, after);
+        if (!changes) changes.emplace();
+        changes->record(positions[m], before, after);
         dual_.set(positions[m], after);
+        effort_.work += 0.5 * static_cast<double>(dual_.size());
     }
-    if (matrix_.keeps_rows()) matrix_.keep(changes.positions);
-    matrix_.add_rows(changes.positions, changes.weights, dual_.residual().data());
-    effort_.work += 0.5 * static_cast<double>(changes.positions.size() * dual_.size());
-    return has_changed;
+    return changes;
+}
+
+void BlockSmo::update_residual(const Changes& changes) {
+    double* residual = dual_.residual().data();
+    if (matrix_.access() == Access::singly) {
+        std::vector<const float*> rows;
+        rows.reserve(changes.positions.size());
+        for (const Index position : changes.positions) {
+            if (!tile_.rows()[position]) tile_.fetch(position);
+            rows.push_back(tile_.rows()[position]);
+        }
+        loops<ArrayLoops>().add_rows(rows.data(), changes.weights.data(), rows.size(), residual,
+                                     dual_.size());
+        return;
+    }
+    if (matrix_.access() == Access::kept) matrix_.keep(changes.positions);
+    matrix_.add_rows(changes.positions, changes.weights, residual);
 }
 
 }  // namespace cvsvm

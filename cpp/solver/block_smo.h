@@ -24,17 +24,21 @@ class BlockSmo {
   private:
     double measure();
     bool solve_block(double gap, double tolerance);
+    bool may_shrink() const;
     std::vector<Index> unsettled(double gap) const;
     bool solve_shrunk(const std::vector<Index>& positions, double tolerance);
-    bool adopt(Span<const Index> positions, const std::vector<Variable>& variables);
+    std::optional<Changes> adopt(Span<const Index> positions,
+                                 const std::vector<Variable>& variables);
+    void update_residual(const Changes& changes);
 
     KernelMatrix& matrix_;
     Dual& dual_;
     Effort& effort_;
     Progress& progress_;
-    const size_t capacity_;
+
     WorkingSet working_set_;
     BlockTile tile_;
+    bool is_crawling_ = false;  // Whether the last block ran out of steps.
     Extremes extremes_[2] = {};
     Levels levels_{NAN, NAN};
 

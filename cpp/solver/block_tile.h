@@ -6,11 +6,14 @@
 
 namespace cvsvm {
 
-// The kernel values among the members of a working set. A row is made when it is first asked for,
-// from the matrix's own row if that is kept, and is extended as the set grows.
+// The kernel values among the members of a working set.
+//
+// With kept rows, a row is gathered from the matrix's when it is first asked for, and extended as
+// the set grows. With streamed rows, all are computed at once. With single rows, the members are
+// the whole matrix, and each row is computed when first asked for.
 class BlockTile {
   public:
-    BlockTile(const KernelMatrix& matrix, size_t capacity);
+    BlockTile(KernelMatrix& matrix, size_t capacity);
 
     // The first `unchanged` members are as they were. The list is borrowed.
     void assign(Span<const Index> members, size_t unchanged);
@@ -27,7 +30,10 @@ class BlockTile {
         size_t length = 0;  // How many are up to date.
     };
 
-    const KernelMatrix& matrix_;
+    void compute(size_t first, size_t last);
+    void pack();
+
+    KernelMatrix& matrix_;
     Span<const Index> members_;
     RowArena arena_;
     std::vector<Storage> storage_;

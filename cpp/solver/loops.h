@@ -42,6 +42,7 @@ struct Subproblem {
     double levels[2];  // By channel: in, a rate near the extremes; out, the middle of them.
     double tolerance;
     size_t most_steps;
+    double relaxation;
 };
 
 struct SolverLoops {

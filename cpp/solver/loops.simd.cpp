@@ -183,6 +183,7 @@ class Smo {
         const double difference = (up.value - (change_[j] + starts(channel, kMinus)[j])) * p_.gap;
         double distance = difference / (curvature > 1e-30 ? curvature : 1e-30);
         if (!(distance > 0)) return 0;
+        distance *= p_.relaxation;
         const bool stays_free = distance < room_i && distance < room_j;
         if (!stays_free) distance = room_i < room_j ? room_i : room_j;
 

@@ -39,7 +39,7 @@ Dual cold_start(KernelMatrix& matrix, const Problem& problem) {
     } else {
         const Changes changes = changes_from_zero(variables);
         residual = problem.target;
-        if (matrix.keeps_rows()) matrix.keep(changes.positions);
+        if (matrix.access() == KernelMatrix::Access::kept) matrix.keep(changes.positions);
         matrix.add_rows(changes.positions, changes.weights, residual.data());
     }
     return {std::move(variables), std::move(residual), problem.rule};

@@ -6,38 +6,54 @@
 
 namespace cvsvm {
 
-WorkingSet::WorkingSet(size_t problem_size, size_t capacity, bool rations_newcomers)
-    : capacity_(capacity),
-      rations_newcomers_(rations_newcomers),
-      states_(problem_size, kNew),
-      places_(problem_size) {}
+using Access = KernelMatrix::Access;
+
+WorkingSet::WorkingSet(size_t problem_size, Access access)
+    : access_(access),
+      capacity_(access == Access::singly
+                    ? problem_size
+                    : std::min<size_t>(problem_size,
+                                       access == Access::kept ? KNOB(QK, 2048) : KNOB(Q, 2048))) {
+    if (access == Access::singly) return;
+    states_.resize(problem_size, kNew);
+    places_.resize(problem_size);
+}
 
 void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels& levels) {
-    const size_t channels = dual.rule().channels;
-    const size_t reserved = 2 * channels;
-    const size_t ration =
-        rations_newcomers_ ? std::max<size_t>(KNOB(R0, 24), seen_ * KNOB(RG, 0.25)) : capacity_;
-    const auto gather = [&] {
-        is_complete_ = true;
-        find_candidates(dual, levels);
-        cut(unknown_, ration);
-        for (const size_t direction : {kPlus, kMinus}) {
-            auto &known = known_[direction], &unknown = unknown_[direction];
-            known.insert(known.end(), unknown.begin(), unknown.end());
-        }
-        return known_[kPlus].size() + known_[kMinus].size();
-    };
+    newcomers_.clear();
+    is_complete_ = true;
+    unchanged_ = members_.size();
+    if (access_ == Access::singly) {
+        if (members_.empty()) members_ = index_range(0, dual.size());
+        return;
+    }
 
+    if (members_.empty()) {  // A shrunk problem, or a warm start, comes with free variables.
+        for (size_t i = 0; i < dual.size() && members_.size() < capacity_ / 2; ++i) {
+            if (is_free(dual[i])) admit(i);
+        }
+    }
     const auto free = static_cast<size_t>(
         std::count_if(members_.begin(), members_.end(), [&](Index i) { return is_free(dual[i]); }));
+    // Only free variables gain from being solved together; others just go to their bounds.
+    const size_t limit = access_ == Access::kept
+                             ? capacity_
+                             : std::min<size_t>(capacity_, KNOB(Q0, 256) + KNOB(QF, 1.5) * free);
     const bool is_idle = members_.size() > KNOB(IDLE, 2) * free + 64;
-    const bool is_full = members_.size() + capacity_ / 8 > capacity_ && capacity_ < dual.size();
-    if (is_idle || is_full) start_again(dual);
-    unchanged_ = is_idle || is_full ? 0 : members_.size();
-    gather();
+    const bool is_full = members_.size() + limit / 8 > limit && limit < dual.size();
+    if (is_idle || is_full || access_ == Access::streamed) {
+        start_again(dual, limit * KNOB(KEEP, 0.7));
+        unchanged_ = 0;
+    }
 
-    newcomers_.clear();
-    if (capacity_ < dual.size()) cut(known_, capacity_ - reserved - members_.size());
+    find_candidates(dual, levels);
+    cut(unknown_, std::max<size_t>(KNOB(R0, 24), seen_ * KNOB(RG, 0.25)));
+    for (const size_t direction : {kPlus, kMinus}) {
+        auto &known = known_[direction], &unknown = unknown_[direction];
+        known.insert(known.end(), unknown.begin(), unknown.end());
+    }
+    const size_t channels = dual.rule().channels;
+    if (limit < dual.size()) cut(known_, limit - 2 * channels - members_.size());
     for (size_t c = 0; c < channels; ++c) {
         if (extremes[c].up <= extremes[c].down) continue;
         admit(extremes[c].up_place);
@@ -60,15 +76,14 @@ void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
             for (const Index i : Span(places_.data(), count)) {
                 if (states_[i] == kMember) continue;
                 const double rate = rates.residual[i] + rates.offsets[direction][i];
-                auto& list = states_[i] == kNew && rations_newcomers_ ? unknown_ : known_;
+                auto& list = states_[i] == kNew && access_ == Access::kept ? unknown_ : known_;
                 list[direction].push_back({static_cast<float>(sign * (rate - levels[c])), i});
             }
         }
     }
 }
 
-void WorkingSet::start_again(const Dual& dual) {
-    size_t room = capacity_ * KNOB(KEEP, 0.5);
+void WorkingSet::start_again(const Dual& dual, size_t room) {
     for (auto i = members_.rbegin(); i != members_.rend(); ++i) {
         if (room > 0 && is_free(dual[*i])) {
             --room;

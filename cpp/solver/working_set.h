@@ -2,19 +2,22 @@
 
 #include <vector>
 
+#include "kernel/matrix.h"
 #include "solver/dual.h"
 
 namespace cvsvm {
 
 // The variables that a round of block SMO works on.
 //
-// The set grows by the worst violators while it can, so that its kernel tile stays valid. When it
-// is full or mostly idle, it starts again from its newest free members.
+// With single rows it is all of them. With kept rows it grows by the worst violators while it can,
+// so that its kernel tile stays valid; newcomers cost a row each and are admitted a few at a time,
+// because most early violators stop violating once others have moved. When it is full or mostly
+// idle, and always with streamed rows, it starts again from its newest free members.
 class WorkingSet {
   public:
-    // Where each newcomer costs a whole kernel row, `rations_newcomers` admits them a few at a
-    // time, because most of the early violators stop violating once others have moved.
-    WorkingSet(size_t problem_size, size_t capacity, bool rations_newcomers);
+    WorkingSet(size_t problem_size, KernelMatrix::Access access);
+
+    size_t capacity() const { return capacity_; }
 
     // `extremes` and `levels` are by channel. The most violating pair is always chosen.
     void select(const Dual& dual, const Extremes* extremes, const Levels& levels);
@@ -39,12 +42,12 @@ class WorkingSet {
     };
 
     void find_candidates(const Dual& dual, const Levels& levels);
-    void start_again(const Dual& dual);
+    void start_again(const Dual& dual, size_t room);
     void cut(std::vector<Candidate> (&lists)[2], size_t most);
     void admit(size_t position);
 
+    const KernelMatrix::Access access_;
     const size_t capacity_;
-    const bool rations_newcomers_;
     std::vector<State> states_;
     std::vector<Index> members_, newcomers_, places_;
     std::vector<Candidate> known_[2], unknown_[2];  // By direction.

@@ -66,7 +66,8 @@ class Fold {
             Changes terms = changes_from_zero(dual.variables());
             for (Index& position : terms.positions) position = matrix.sample(position);
             for (double& weight : terms.weights) weight = -weight;
-            if (matrix.keeps_rows()) rows_->keep(terms.positions);
+            if (matrix.access() != KernelMatrix::Access::streamed)
+                KernelRows::keep(terms.positions, {&*rows_});
             rows_->add(terms.positions, terms.weights, values.data());
         } else {
             // The one task has every sample in its matrix, so the residual has the answer.
@@ -120,7 +121,9 @@ class CrossValidation {
 
     HeldOut run() {
         workspace_.for_each_task([&](size_t task) {
-            KernelMatrix matrix = workspace_.matrix(task, KernelMatrix::Visits::many);
+            KernelMatrix matrix = workspace_.matrix(task, /*is_reused=*/true);
+            if (matrix.access() == KernelMatrix::Access::singly)
+                matrix.keep(index_range(0, matrix.size()));
             const auto cycles =
                 static_cast<double>(folds_.size() * candidates_.size() * matrix.size());
             matrix.context().team.for_each(folds_.size(), 500 * cycles, [&](size_t fold) {
@@ -205,7 +208,7 @@ HeldOut cross_validate(const TrainingData& data, const Kernel& kernel,
     // Only the side of a value matters here, or a sum of squares, so the smallest bound will do.
     double bound = HUGE_VAL;
     for (const Formulation& c : candidates) bound = std::min(bound, c.coefficient_bound(data));
-    Workspace workspace(data, kernel, method_for_training(kernel, data.samples, bound, team), team);
+    Workspace workspace(data, kernel, method_for_training(kernel, data.samples, bound), team);
     return CrossValidation(workspace, candidates, folds, stop).run();
 }
 

@@ -54,8 +54,7 @@ Trained train(const TrainingData& data, const Kernel& kernel, const Formulation&
     if (stop.mode == StopRule::Mode::opencv_steps) {
         method.rounds_as_opencv = true;
     } else {
-        method =
-            method_for_training(kernel, data.samples, formulation.coefficient_bound(data), team);
+        method = method_for_training(kernel, data.samples, formulation.coefficient_bound(data));
     }
     Workspace workspace(data, kernel, std::move(method), team);
 
@@ -66,7 +65,7 @@ Trained train(const TrainingData& data, const Kernel& kernel, const Formulation&
     Trained trained;
     trained.reports.resize(tasks);
     workspace.for_each_task([&](size_t task) {
-        KernelMatrix matrix = workspace.matrix(task, KernelMatrix::Visits::one);
+        KernelMatrix matrix = workspace.matrix(task, /*is_reused=*/false);
         const Problem problem = pose(formulation, workspace, task, matrix, {});
         const Fit fitted =
             fit(matrix, problem, task_stop, std::nullopt, 1 / static_cast<double>(tasks));

@@ -47,9 +47,13 @@ Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method meth
     });
 }
 
-KernelMatrix Workspace::matrix(size_t task, KernelMatrix::Visits visits) {
+KernelMatrix Workspace::matrix(size_t task, bool is_reused) {
+    using Sharing = KernelMatrix::Sharing;
+    const Sharing sharing = is_reused          ? Sharing::all
+                            : task_count() > 1 ? Sharing::groups
+                                               : Sharing::none;
     const auto [first, second] = tasks_[task];
-    return {context_, *groups_[first], first == second ? nullptr : &*groups_[second], visits};
+    return {context_, *groups_[first], first == second ? nullptr : &*groups_[second], sharing};
 }
 
 size_t Workspace::size_of(size_t task) const {

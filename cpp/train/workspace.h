@@ -29,7 +29,8 @@ class Workspace {
 
     size_t task_count() const { return tasks_.size(); }
     ClassPair classes_of(size_t task) const { return tasks_[task]; }
-    KernelMatrix matrix(size_t task, KernelMatrix::Visits visits);
+    // `is_reused` says that several problems will be solved on it.
+    KernelMatrix matrix(size_t task, bool is_reused);
 
     // Calls body(task) for every task, side by side and the largest first.
     void for_each_task(const std::function<void(size_t)>& body);
