@@ -100,6 +100,10 @@ void Samples::list_nonzeros(size_t i) {
 
 std::vector<float> Samples::diagonal(Team& team) const {
     std::vector<float> values(round_up(size(), kPadding));
+    const auto require_finite = [&] {
+        if (loops<ArrayLoops>().first_non_finite(values.data(), size()) < size())
+            report_non_finite(*kernel_);
+    };
     if (kernel_->is(KernelType::rbf) || kernel_->is(KernelType::chi2)) {
         std::fill(values.begin(), values.end(), 1.0f);
     } else if (kernel_->is(KernelType::custom)) {
@@ -117,14 +121,13 @@ std::vector<float> Samples::diagonal(Team& team) const {
         }
     } else {
         std::transform(rows_.begin(), rows_.end(), values.begin(), [](auto& r) { return r.norm; });
+        require_finite();  // SIGMOID would hide it.
         if (kernel_->is(KernelType::poly) || kernel_->is(KernelType::sigmoid)) {
             loops<TileLoops>().from_products(kernel_->formula, values.data(), values.size());
         }
     }
+    require_finite();
     values.resize(size());
-    if (loops<ArrayLoops>().first_non_finite(values.data(), size()) < size()) {
-        report_non_finite(*kernel_);
-    }
     return values;
 }
 

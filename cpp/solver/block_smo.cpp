@@ -31,7 +31,7 @@ double BlockSmo::run(double tolerance) {
         progress_.at_gap(gap);
 
         if (round > 0 && may_shrink()) {
-            const std::vector<Index> positions = unsettled(gap);
+            const std::vector<Index> positions = unsettled(dual_, levels_, KNOB(SM, 0.15) * gap);
             const double goal = std::max(0.95 * tolerance, KNOB(SG, 0.02) * gap);
             if (positions.size() < dual_.size() * KNOB(SF, 0.5) && solve_shrunk(positions, goal))
                 continue;
@@ -43,10 +43,10 @@ double BlockSmo::run(double tolerance) {
 // Finds the gap, and keeps each channel's level between its extremes.
 double BlockSmo::measure() {
     const std::vector<double>& residual = dual_.residual();
-    if (!std::isfinite(
-            loops<ArrayLoops>().dot(residual.data(), residual.data(), residual.size()))) {
-        report_non_finite(matrix_.context().samples.kernel());
-    }
+    const double squares =
+        loops<ArrayLoops>().dot(residual.data(), residual.data(), residual.size());
+    if (!std::isfinite(squares)) report_non_finite(matrix_.context().samples.kernel());
+
     double gap = 0;
     for (size_t c = 0; c < dual_.rule().channels; ++c) {
         const auto [up, down, up_place, down_place] = extremes_[c] = dual_.extremes(c);
@@ -107,12 +107,9 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
 
     is_crawling_ = steps >= most_steps;
 
-    const Samples& samples = matrix_.context().samples;
-    const double row_cycles = samples.kernel().cycles(samples.features());
     effort_.steps += steps;
-    effort_.work += steps * (0.7 * static_cast<double>(size) + 120) +
-                    static_cast<double>(dual_.size()) *
-                        (4 + row_cycles * static_cast<double>(working_set_.newcomers().size()));
+    effort_.work +=
+        steps * (static_cast<double>(size) + 250) + 3000 + 4 * static_cast<double>(dual_.size());
     const std::optional<Changes> changes = adopt(members, variables_);
     if (changes) update_residual(*changes);
     return changes.has_value();
@@ -122,27 +119,6 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
 bool BlockSmo::may_shrink() const {
     return matrix_.access() == Access::streamed || dual_.size() > KNOB(SHRINK, 3072) ||
            (is_crawling_ && dual_.size() > 64);
-}
-
-// All but the variables that sit at a bound and would need a large change to leave it.
-std::vector<Index> BlockSmo::unsettled(double gap) const {
-    std::vector<Index> places(dual_.size());
-    std::vector<char> is_unsettled(dual_.size());
-    for (size_t c = 0; c < dual_.rule().channels; ++c) {
-        for (const size_t direction : {kPlus, kMinus}) {
-            const double threshold = sign_of(direction) * levels_[c] - KNOB(SM, 0.15) * gap;
-            const size_t count = loops<SolverLoops>().list_beyond(dual_.rates(c), direction,
-                                                                  threshold, places.data());
-            for (const Index i : Span(places.data(), count)) is_unsettled[i] = true;
-        }
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < dual_.size(); ++i) {
-        places[count] = static_cast<Index>(i);
-        count += is_unsettled[i];
-    }
-    places.resize(count);
-    return places;
 }
 
 bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double tolerance) {
@@ -181,8 +157,21 @@ std::optional<Changes> BlockSmo::adopt(Span<const Index> positions,
         if (std::equal(before.part, before.part + 2, after.part)) continue;
         if (!changes) changes.emplace();
         changes->record(positions[m], before, after);
+        const double diagonal = matrix_.context().diagonal[matrix_.sample(positions[m])];
+        effort_.peak = std::max(effort_.peak, std::abs(coefficient(after) * diagonal));
         dual_.set(positions[m], after);
-        effort_.work += 0.5 * static_cast<double>(dual_.size());
+    }
+    if (changes) {
+        // Only streamed rows are computed each time, and other rows at most once.
+        const Samples& samples = matrix_.context().samples;
+        const size_t rows = changes->positions.size();
+        const size_t computed =
+            matrix_.access() == Access::streamed ? rows : std::min(rows, rows_unpaid_);
+        rows_unpaid_ -= std::min(rows, rows_unpaid_);
+        effort_.work +=
+            static_cast<double>(dual_.size()) *
+            (0.5 * static_cast<double>(rows) +
+             samples.kernel().cycles(samples.features()) * static_cast<double>(computed));
     }
     return changes;
 }

@@ -25,7 +25,7 @@ class BlockSmo {
     double measure();
     bool solve_block(double gap, double tolerance);
     bool may_shrink() const;
-    std::vector<Index> unsettled(double gap) const;
+
     bool solve_shrunk(const std::vector<Index>& positions, double tolerance);
     std::optional<Changes> adopt(Span<const Index> positions,
                                  const std::vector<Variable>& variables);
@@ -38,6 +38,7 @@ class BlockSmo {
 
     WorkingSet working_set_;
     BlockTile tile_;
+    size_t rows_unpaid_ = dual_.size();
     bool is_crawling_ = false;  // Whether the last block ran out of steps.
     Extremes extremes_[2] = {};
     Levels levels_{NAN, NAN};

@@ -93,4 +93,30 @@ Changes changes_from_zero(const std::vector<Variable>& variables) {
     return changes;
 }
 
+std::vector<Index> unsettled(const Dual& dual, const Levels& levels, double margin) {
+    std::vector<Index> places(dual.size());
+    std::vector<char> is_unsettled(dual.size());
+    for (size_t c = 0; c < dual.rule().channels; ++c) {
+        for (const size_t direction : {kPlus, kMinus}) {
+            const double threshold = sign_of(direction) * levels[c] - margin;
+            const size_t count = loops<SolverLoops>().list_beyond(dual.rates(c), direction,
+                                                                  threshold, places.data());
+            for (const Index i : Span(places.data(), count)) is_unsettled[i] = true;
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < dual.size(); ++i) {
+        places[count] = static_cast<Index>(i);
+        count += is_unsettled[i];
+    }
+    places.resize(count);
+    return places;
+}
+
+double largest_magnitude(const std::vector<double>& values) {
+    double largest = 0;
+    for (const double value : values) largest = std::max(largest, std::abs(value));
+    return largest;
+}
+
 }  // namespace cvsvm

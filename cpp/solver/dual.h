@@ -71,6 +71,12 @@ struct Changes {
 // The changes that lead from zero to these variables.
 Changes changes_from_zero(const std::vector<Variable>& variables);
 
+// The positions, ascending, of all but the variables that sit at a bound and whose rate would have
+// to change by more than `margin` for them to leave it.
+std::vector<Index> unsettled(const Dual& dual, const Levels& levels, double margin);
+
+double largest_magnitude(const std::vector<double>& values);
+
 // Half the distance between two channels' levels: for NU_SVC, the margin in the function's units.
 inline double half_spread(const Levels& levels) { return (levels[kMinus] - levels[kPlus]) / 2; }
 

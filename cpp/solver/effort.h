@@ -14,6 +14,7 @@ struct Effort {
     double work_limit = HUGE_VAL;
     double steps = 0;
     double step_limit = HUGE_VAL;
+    double peak = 0;  // The largest term that has ever been part of a residual.
 
     bool is_spent() const { return work >= work_limit || steps >= step_limit; }
 };

@@ -184,13 +184,13 @@ class Smo {
         double distance = difference / (curvature > 1e-30 ? curvature : 1e-30);
         if (!(distance > 0)) return 0;
         distance *= p_.relaxation;
-        const bool stays_free = distance < room_i && distance < room_j;
-        if (!stays_free) distance = room_i < room_j ? room_i : room_j;
+        distance = distance < room_i ? distance : room_i;
+        distance = distance < room_j ? distance : room_j;
 
         const bool was_free = is_free(raised, side_i) && is_free(lowered, side_j);
         move(raised, kPlus, side_i, distance);
         move(lowered, kMinus, side_j, distance);
-        if (!(was_free && stays_free)) {
+        if (!(was_free && is_free(raised, side_i) && is_free(lowered, side_j))) {
             refresh(i);
             refresh(j);
         }

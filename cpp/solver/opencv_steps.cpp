@@ -193,7 +193,7 @@ class OpenCvSteps {
             if (!std::isfinite(residual[t])) report_non_finite(matrix_.context().samples.kernel());
         }
         return {Dual(std::move(variables_), std::move(residual), problem_.rule), levels, ending,
-                steps};
+                steps, true};
     }
 
     KernelMatrix& matrix_;

@@ -28,6 +28,7 @@ struct Solution {
     Levels levels;
     Ending ending;
     double steps;
+    bool is_opencvs = false;  // Whether it is where OpenCV's steps ended.
 };
 
 }  // namespace cvsvm

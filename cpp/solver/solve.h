@@ -12,7 +12,4 @@ namespace cvsvm {
 Solution solve(KernelMatrix& matrix, const Problem& problem, const StopRule& stop,
                std::optional<Dual> start, double share);
 
-// The size of a residual's rounding error, below which a margin is no margin.
-double residual_noise(const KernelMatrix& matrix, const Dual& dual);
-
 }  // namespace cvsvm

@@ -56,10 +56,10 @@ static inline double room(const Variable& v, size_t direction, size_t side) {
     return side == direction ? v.upper[side] - v.part[side] : v.part[side];
 }
 
-// Moves it, landing exactly on the bound if it gets there.
+// Moves it, landing exactly on the bound if it gets there but for rounding.
 static inline void move(Variable& v, size_t direction, size_t side, double distance) {
     const bool grows = side == direction;
-    if (distance >= room(v, direction, side)) {
+    if (distance * (1 + 0x1p-44) >= room(v, direction, side)) {
         v.part[side] = grows ? v.upper[side] : 0;
     } else {
         v.part[side] += grows ? distance : -distance;

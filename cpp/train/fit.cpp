@@ -7,6 +7,31 @@
 
 namespace cvsvm {
 
+namespace {
+
+// When NU_SVR's tube has shut, what is left of its totals sits in parts that cancel. If those dwarf
+// the coefficients, the coefficients have lost their digits.
+bool is_drowned_in_slack(const Dual& dual) {
+    double slack = 0, largest = 0;
+    for (const Variable& v : dual.variables()) {
+        slack = std::max(slack, std::min(v.part[kPlus], v.part[kMinus]));
+        largest = std::max(largest, std::abs(coefficient(v)));
+    }
+    return slack > 1e5 * largest;
+}
+
+// With a shut tube the totals do not bind, and the problem is EPS_SVR's with p = 0.
+std::optional<Solution> solve_without_totals(KernelMatrix& matrix, const Problem& problem,
+                                             const StopRule& stop) {
+    Solution solution = solve(matrix, {problem.target, problem.variables}, stop, std::nullopt, 0);
+    double total = 0;
+    for (const Variable& v : solution.dual.variables()) total += v.part[kPlus];
+    if (total > problem.totals[kPlus]) return std::nullopt;
+    return solution;
+}
+
+}  // namespace
+
 Fit fit(KernelMatrix& matrix, const Problem& problem, const StopRule& stop,
         std::optional<Dual> start, double share) {
     double capacity[2] = {};
@@ -25,6 +50,10 @@ Fit fit(KernelMatrix& matrix, const Problem& problem, const StopRule& stop,
     }
 
     Solution solution = solve(matrix, problem, stop, std::move(start), share);
+    if (!solution.is_opencvs && is_drowned_in_slack(solution.dual)) {
+        if (auto better = solve_without_totals(matrix, problem, stop))
+            solution = std::move(*better);
+    }
     const Scaling scaling = scaling_of(problem, solution);
     return {std::move(solution), scaling};
 }

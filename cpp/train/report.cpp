@@ -28,7 +28,7 @@ Report report_on(const Problem& problem, const Solution& solution, Scaling scali
     linear_part = problem.is_relative ? total * scale : linear_part - problem.rule.tube * total;
     report.ending = static_cast<double>(solution.ending);
     report.steps = solution.steps;
-    report.gap = dual.gap() * scale;
+    report.gap = dual.gap() * std::max(scale, 1.0);  // NU_SVC is solved in either unit.
     report.dual = linear_part - squared_norm * scale * scale / 2;
     report.primal = report.dual + duality_gap * scale * scale;
     report.margin = squared_norm > 0 ? 2 / (std::sqrt(squared_norm) * scale) : NAN;

@@ -57,7 +57,7 @@ def optimality(functions, spec, samples, responses, weights=None):
         c = np.bincount(function.rows, function.alpha, len(samples))[rows]
         values, magnitude = _kernel_sums(spec, samples[rows], samples[function.rows], function)
         # LINEAR is granted only the rounding of this check's own float64 sums.
-        rounding = magnitude * (2.0**-50 if spec.kernel == "LINEAR" else 2.0**-23)
+        rounding = magnitude * (2.0**-52 if spec.kernel == "LINEAR" else 2.0**-23)
         gap, unit, breach = _judge(spec, c, targets, values - function.rho, weights[rows])
         results.append(Optimality(float(gap * unit), float(rounding * unit), float(breach)))
     return results
@@ -123,8 +123,9 @@ def _problem(spec, count, responses, pair):
 def _kernel_sums(spec, samples, vectors, function):
     """Kc for each sample, and the largest sum of its terms' magnitudes."""
     if spec.kernel == "LINEAR":
-        samples, w = samples.astype(np.float64), function.alpha @ vectors.astype(np.float64)
-        return samples @ w, (np.abs(samples) @ np.abs(w)).max()
+        samples, vectors = samples.astype(np.float64), vectors.astype(np.float64)
+        sizes = np.abs(samples) @ (np.abs(function.alpha) @ np.abs(vectors))
+        return samples @ (function.alpha @ vectors), sizes.max()
     values, magnitude = [], 0.0
     step = max(32, 2 * samples.shape[1])  # Blocks that stay in the processor's cache.
     for start in range(0, len(samples), step):
@@ -136,6 +137,9 @@ def _kernel_sums(spec, samples, vectors, function):
 
 def _judge(spec, c, z, decisions, weights):
     """The gap, the factor that puts it in the solver's units, and the infeasibility."""
+    if spec.type == "NU_SVC" and c @ z < 0:
+        # An indefinite kernel can have a negative margin, and every library divides by it.
+        c, decisions = -c, -decisions
     budget, mass = spec.nu * weights.sum(), np.abs(c).sum()
     # NU_SVC's coefficients were divided by the margin, which their known sum reveals.
     unit = budget / mass if spec.type == "NU_SVC" else 1.0
