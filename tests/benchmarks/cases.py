@@ -43,6 +43,7 @@ class Contender:
     threads: int | None = None
     simd: str | None = None
     workers: int = 1
+    as_estimator: bool = False  # Through cvsvm.sklearn.
 
 
 CVSVM = Contender("cvsvm")
@@ -190,6 +191,19 @@ SUITES = {
         "train_in_workers",
         Contender("workers", threads=CORES, workers=2 * CORES),
         (CVSVM,),
+    ),
+    "calibration": Suite(
+        "Training with probabilities, and predicting them",
+        _main("digits-rbf", "digits-linear", "letter-rbf", "letter-binary"),
+        "train_probabilities",
+        rivals=(Contender("sklearn", "sklearn"), Contender("sklearn-cv", "sklearn")),
+        timeout=180,
+    ),
+    "estimators": Suite(
+        "cvsvm.sklearn against cvsvm.SVM",
+        _MAIN,
+        subject=Contender("estimator", as_estimator=True),
+        rivals=(CVSVM,),
     ),
     "held-out": Suite("Real data that nothing was tuned on", _HELD_OUT),
 }

@@ -117,6 +117,33 @@ def train_auto(contender, spec, data, timeout):
     return {"train": seconds, **quality, "note": f"C {chosen.C:g}, gamma {chosen.gamma:g}"}
 
 
+def train_probabilities(contender, spec, data, timeout):
+    """Time training with five-fold calibration, and predicting the probabilities.
+
+    scikit-learn has two ways: LIBSVM's own, and CalibratedClassifierCV, labelled "sklearn-cv".
+    """
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.metrics import log_loss
+    from sklearn.svm import SVC
+
+    def fit():
+        if contender.library == "cvsvm":
+            svm = libraries.train(contender, spec, *data.train)
+            svm.calibrate(data.samples, 0, data.responses)
+            return svm.predictProba
+        peer = SVC(kernel=spec.kernel.lower(), C=spec.C, gamma=spec.gamma, cache_size=2000)
+        if contender.label == "sklearn-cv":
+            peer = CalibratedClassifierCV(peer, ensemble=False)
+        else:
+            peer.set_params(probability=True, random_state=0)
+        return peer.fit(*data.train).predict_proba
+
+    seconds, predict = best_time(fit, timeout)
+    predicting, probabilities = best_time(lambda: predict(data.test_samples))
+    score = f"log loss {log_loss(data.test_responses, probabilities):.4f}"
+    return {"train": seconds, "predict": predicting, "score": score}
+
+
 def scale(contender, spec, data, timeout):
     """Time training, then see how prediction's time and memory grow with ten times the rows."""
     seconds, model = _timed_training(contender, spec, data, timeout)
@@ -158,6 +185,8 @@ def main():
     """Run the job that run.py pickled to standard input, and print its figures."""
     job, contender, case, timeout = pickle.load(sys.stdin.buffer)
     libraries.load(contender.library)
+    if contender.as_estimator:
+        import cvsvm.sklearn  # noqa: F401
     print(json.dumps(globals()[job](contender, case.spec, case.data(), timeout)))
 
 

@@ -39,6 +39,8 @@ def train(contender, spec, samples, responses):
         return models.train_cv2(spec, samples, responses)
     if contender.library != "cvsvm":
         return models.train_sklearn(spec, samples, responses, module=load(contender.library))
+    if contender.as_estimator:
+        return models.train_sklearn(spec, samples, responses, module=import_module("cvsvm.sklearn"))
     if contender.threads is not None:
         load("cvsvm").setNumThreads(contender.threads)
     return models.train_cvsvm(spec, samples, responses, solver=contender.solver)
@@ -56,7 +58,7 @@ def vector_count(model):
 
 def kkt_gap(library, model, spec, data):
     """The worst gap of the model's functions, or None if it does not keep its coefficients."""
-    if library == "cvsvm":
+    if library == "cvsvm" and not hasattr(model, "fit"):
         functions = kkt.cvsvm_functions(model)
     elif library == "cv2":
         functions = kkt.cv2_functions(model, spec, *data.train)
