@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import inputs
 from .errors import ASSERTION, error
-from .model import Model
-from .pairs import class_pairs
+from .pairs import function_numbers
 from .svm import SVM
 
 _Limits = tuple[float, float]
@@ -134,7 +133,7 @@ def _draw_classes(
     winners = (svm.predict(queries)[1] == labels.astype(np.float32)).argmax(axis=1).reshape(shape)
     shades = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(labels) - 0.5}
     _paint(ax, grid, winners, alpha=0.25, **shades)
-    _draw_margins(ax, model, grid, svm.decisionFunction(queries).reshape(*shape, -1), winners)
+    _draw_margins(ax, svm, grid)
 
     if points is not None and (truth is None or model.class_labels is None):
         ax.scatter(points[:, 0], points[:, 1], s=20, color="dimgray", zorder=2)
@@ -146,17 +145,19 @@ def _draw_classes(
             ax.legend(title="class", loc="best")
 
 
-def _draw_margins(
-    ax: Axes, model: Model, grid: NDArray[Any], values: NDArray[Any], winners: NDArray[Any]
-) -> None:
-    """Each pair's boundary and margins, where one of its two classes is the prediction."""
-    if model.class_labels is None:
+def _draw_margins(ax: Axes, svm: SVM, grid: NDArray[Any]) -> None:
+    """Each pair's boundary and margins, where its two classes are the leading two."""
+    queries, shape = grid.reshape(-1, 2), (*grid.shape[:2], -1)
+    values = svm.decisionFunction(queries).reshape(shape)
+    if (labels := svm.getClassLabels()) is None:
         _level(ax, grid, values[..., 0], 0, "solid")
         return
-    for q, pair in enumerate(zip(*class_pairs(len(model.class_labels)), strict=True)):
-        contest = np.ma.array(values[..., q], mask=~np.isin(winners, pair))
+    leaders = svm.decisionFunction(queries, perClass=True).reshape(shape).argsort()
+    contests = function_numbers(len(labels))[leaders[..., -1], leaders[..., -2]]
+    for q in np.unique(contests):
+        visible = np.ma.array(values[..., q], mask=contests != q)
         for level, style in ((0, "solid"), (-1, "dashed"), (1, "dashed")):
-            _level(ax, grid, contest, level, style)
+            _level(ax, grid, visible, level, style)
 
 
 def _draw_surface(
