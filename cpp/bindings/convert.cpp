@@ -34,6 +34,12 @@ Kernel kernel_of(py::handle parameters) {
     return kernel;
 }
 
+Functions functions_of(py::handle functions) {
+    return {vector_of<double>(functions.attr("rho")),
+            vector_of<std::int64_t>(functions.attr("starts")),
+            vector_of<Index>(functions.attr("index")), vector_of<double>(functions.attr("alpha"))};
+}
+
 void raise_input_error(const InputError& failure) {
     try {
         py::set_error(py::module_::import("cvsvm.errors").attr("error"), failure.what());

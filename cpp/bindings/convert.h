@@ -9,6 +9,7 @@
 #include "base/errors.h"
 #include "base/team.h"
 #include "kernel/kernel.h"
+#include "model/functions.h"
 
 namespace cvsvm {
 
@@ -33,6 +34,9 @@ py::array_t<T> array_of(const std::vector<T>& values) {
 
 // The kernel of a cvsvm.parameters.Parameters, which must outlive it.
 Kernel kernel_of(py::handle parameters);
+
+// Copies a cvsvm.model.Functions.
+Functions functions_of(py::handle functions);
 
 // Sets cvsvm.error as the current Python exception.
 void raise_input_error(const InputError& failure);

@@ -20,14 +20,8 @@ PyTypeObject* plain_array_type = nullptr;  // numpy.ndarray; a subclass may carr
 struct Engine {
     explicit Engine(py::handle source)
         : vectors(source.attr("vectors").cast<Array<float>>()),
-          model(kernel_of(source.attr("parameters")), view_of(vectors), functions_of(source),
-                labels_of(source)) {}
-
-    static Functions functions_of(py::handle source) {
-        const py::object f = source.attr("functions");
-        return {vector_of<double>(f.attr("rho")), vector_of<std::int64_t>(f.attr("starts")),
-                vector_of<Index>(f.attr("index")), vector_of<double>(f.attr("alpha"))};
-    }
+          model(kernel_of(source.attr("parameters")), view_of(vectors),
+                functions_of(source.attr("functions")), labels_of(source)) {}
 
     static std::vector<float> labels_of(py::handle source) {
         const py::object labels = source.attr("class_labels");

@@ -1,8 +1,11 @@
 #include <pybind11/stl.h>
 
+#include <algorithm>
+
 #include "bindings/bindings.h"
 #include "bindings/convert.h"
 #include "kernel/pairwise.h"
+#include "model/compression.h"
 #include "train/cross_validation.h"
 #include "train/train.h"
 
@@ -87,6 +90,28 @@ py::tuple validate(py::handle prepared, const py::list& candidates, const py::li
     return py::make_tuple(array_of(held_out.values), array_of(held_out.winners), failed);
 }
 
+py::array_t<float> compress(const Array<float>& vectors, py::handle source) {
+    const Functions functions = functions_of(source);
+    const MatrixView view = view_of(vectors);
+    py::array_t<float> weights({functions.size(), view.cols});
+    sum_vectors(view, functions, weights.mutable_data());
+    return weights;
+}
+
+// numpy.unique with its inverse, which in NumPy takes longer than training a small model does.
+py::tuple rank_labels(const Array<Index>& labels) {
+    const std::vector<Index> given(labels.data(), labels.data() + labels.size());
+    std::vector<Index> distinct = given, ranks;
+    std::sort(distinct.begin(), distinct.end());
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    ranks.reserve(given.size());
+    for (const Index label : given) {
+        const auto place = std::lower_bound(distinct.begin(), distinct.end(), label);
+        ranks.push_back(static_cast<Index>(place - distinct.begin()));
+    }
+    return py::make_tuple(array_of(distinct), array_of(ranks));
+}
+
 py::array_t<float> kernel_matrix(py::handle parameters, const Array<float>& a,
                                  const Array<float>& b) {
     const Kernel kernel = kernel_of(parameters);
@@ -105,6 +130,8 @@ void bind_training(py::module_& module) {
     module.def("train", train_model, "data"_a, "parameters"_a, "rule"_a, "progress"_a);
     module.def("cross_validate", validate, "data"_a, "candidates"_a, "folds"_a, "rule"_a,
                "progress"_a);
+    module.def("sum_vectors", compress, "vectors"_a, "functions"_a);
+    module.def("rank_labels", rank_labels, "labels"_a);
     module.def("kernel_matrix", kernel_matrix, "parameters"_a, "a"_a, "b"_a);
 }
 

@@ -65,8 +65,8 @@ struct Block {
 template <size_t Vectors>
 class Lookahead {
   public:
-    Lookahead(const Block& next, size_t rows)
-        : next_(next), share_((next.length + rows - 1) / rows * kPadding) {}
+    // Each row asks for `share` features.
+    Lookahead(const Block& next, size_t share) : next_(next), share_(share * kPadding) {}
 
     CVSVM_INLINE void advance(size_t rows) {
         const size_t wanted = done_ + rows * share_, all = next_.length * kPadding;
@@ -79,7 +79,7 @@ class Lookahead {
     }
 
   private:
-    const Block next_;
+    const Block& next_;
     const size_t share_;
     size_t done_ = 0;
 };
@@ -108,7 +108,7 @@ CVSVM_INLINE void sum_in_registers(const Group& group, size_t first, const Block
 }
 
 template <Term T, size_t Vectors>
-CVSVM_NOINLINE void sum_dense(const Group& group, const Block block,
+CVSVM_NOINLINE void sum_dense(const Group& group, const Block& block,
                               Lookahead<Vectors>& lookahead) {
     // Terms other than the product need registers for their parts.
     constexpr size_t kRows = T == Term::product ? kRegisterRows : 4;
@@ -127,7 +127,7 @@ CVSVM_NOINLINE void sum_dense(const Group& group, const Block block,
 }
 
 template <Term T, size_t Vectors>
-CVSVM_NOINLINE void sum_sparse(const Group& group, const Block block,
+CVSVM_NOINLINE void sum_sparse(const Group& group, const Block& block,
                                Lookahead<Vectors>& lookahead) {
     for (size_t r = 0; r < group.height; ++r) {
         lookahead.advance(1);
@@ -159,16 +159,16 @@ void sum_columns(const Tile& tile, const Group (&groups)[kKinds], size_t column 
     };
     // Few features stream in by themselves, and a lone row is no time in which to fetch.
     const bool looks_ahead = tile.features > kFeatureBlock / 2 && tile.height > 1;
+    const size_t share = looks_ahead ? (kFeatureBlock + tile.height - 1) / tile.height : 0;
 
     for (; column + kWidth <= tile.width; column += kWidth) {
         for (size_t k = 0; k < tile.features; k += kFeatureBlock) {
-            const Block block = block_at(column, k);
             const bool is_last = k + kFeatureBlock >= tile.features;
-            Block next = is_last ? block : block_at(column, k + kFeatureBlock);
-            if (is_last && column + 2 * kWidth <= tile.reach) next = block_at(column + kWidth, 0);
-            if (!looks_ahead) next.length = 0;
-
-            Lookahead<Vectors> lookahead(next, tile.height);
+            const bool has_next_strip = column + 2 * kWidth <= tile.reach;
+            const Block block = block_at(column, k);
+            const Block next = block_at(column + (is_last && has_next_strip ? kWidth : 0),
+                                        is_last ? 0 : k + kFeatureBlock);
+            Lookahead<Vectors> lookahead(next, share);
             if constexpr (Quick != Term::harmonic) {
                 if (groups[kQuickDense].height)
                     sum_dense<Quick>(groups[kQuickDense], block, lookahead);

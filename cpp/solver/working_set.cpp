@@ -13,7 +13,7 @@ WorkingSet::WorkingSet(size_t problem_size, Access access)
       capacity_(access == Access::singly
                     ? problem_size
                     : std::min<size_t>(problem_size,
-                                       access == Access::kept ? KNOB(QK, 2048) : KNOB(Q, 2048))) {
+                                       access == Access::kept ? KNOB(QK, 2032) : KNOB(Q, 2032))) {
     if (access == Access::singly) return;
     states_.resize(problem_size, kNew);
     places_.resize(problem_size);

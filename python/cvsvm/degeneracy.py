@@ -21,13 +21,15 @@ _FLAT = 0.05  # Decisions that vary by this share of what the responses do say n
 def diagnosis(model: Model, data: Prepared) -> str | None:
     """Say what is wrong with gamma and how to cure it, or return None if nothing is.
 
-    Two kernel values clear the ordinary model, so that the check costs a small one little.
+    A few kernel values clear the ordinary model, so that the check costs a small one little.
     """
     parameters, vectors = model.parameters, model.vectors
     if parameters.kernel_type not in _USES_GAMMA or len(vectors) < 2:
         return None
-    ((own, other),) = _core.kernel_matrix(parameters, vectors[:1], vectors[:2]).tolist()
-    if parameters.kernel_type in _BY_DISTANCE and other < _FAINT:
+    first, second = _core.kernel_matrix(parameters, vectors[:2], vectors[:_PROBES]).tolist()
+    own, other = first[:2]
+    nearest = min(max(first[1:]), max(second[:1] + second[2:]))
+    if parameters.kernel_type in _BY_DISTANCE and nearest < _FAINT:
         if not _isolates(model, data):
             return None
         fault = "no two samples are alike, so the model only memorises its training samples"
@@ -48,7 +50,7 @@ def diagnosis(model: Model, data: Prepared) -> str | None:
 
 
 def _probes(samples: NDArray[np.float32]) -> NDArray[np.float32]:
-    return samples[np.linspace(0, len(samples) - 1, min(_PROBES, len(samples)), dtype=np.intp)]
+    return samples[:: -(-len(samples) // _PROBES)]
 
 
 def _isolates(model: Model, data: Prepared) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -80,17 +80,19 @@ class Parameters:
         is_custom = self.kernel_type == KernelTypes.CUSTOM
         if is_custom and self.custom_kernel is None:
             raise error("the kernel type is CUSTOM, but setCustomKernel was not called")
+        numbers = _VALUE_WHEN_UNUSED.copy()
         for name in used:
-            _check_range(name, getattr(self, name))
+            numbers[name] = value = getattr(self, name)
+            _check_range(name, value)
 
-        resets: dict[str, Any] = {k: v for k, v in _VALUE_WHEN_UNUSED.items() if k not in used}
-        keeps_weights = self.svm_type == Types.C_SVC and self.class_weights is not None
-        return replace(
-            self,
+        keeps_weights = self.class_weights is not None and self.svm_type == Types.C_SVC
+        return Parameters(
+            self.svm_type,
+            self.kernel_type,
             class_weights=np.array(self.class_weights) if keeps_weights else None,
             criteria=_completed(self.criteria),
             custom_kernel=self.custom_kernel if is_custom else None,
-            **resets,
+            **numbers,
         )
 
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 Callback = Callable[[float], object]
 Progress = Callback | bool | None
 
 
+def reporting(progress: Progress, title: str) -> AbstractContextManager[Callback | None]:
+    """Give what to tell the fraction done, if anything, and tell it 1.0 after success."""
+    return nullcontext() if progress is None or progress is False else _reporting(progress, title)
+
+
 @contextmanager
-def reporting(progress: Progress, title: str) -> Iterator[Callback | None]:
-    """Yield what to tell the fraction done, if anything, and tell it 1.0 after success."""
-    if progress is None or progress is False:
-        yield None
-    elif progress is True:
+def _reporting(progress: Progress, title: str) -> Iterator[Callback]:
+    if progress is True:
         from tqdm.auto import tqdm
 
         layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"

@@ -73,7 +73,7 @@ def _warn_if_unsound(
 ) -> None:
     """Issue one warning at most, which covers both an unfinished solve and a degenerate kernel."""
     goal = max(rule.epsilon, SOLVED_GAP)
-    worst = gaps.max()
+    worst = max(gaps.tolist())
     if worst <= goal:
         if bad_gamma:
             warn(bad_gamma, ParameterWarning)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from .constants import Types
 from .errors import error
 from .inputs import as_labels, as_targets, as_weights
@@ -72,9 +73,7 @@ def prepare(data: TrainingSet, parameters: Parameters) -> Prepared:
     if not parameters.has_classes:
         return Prepared(samples, weights, targets=as_targets(data.responses, len(samples)))
 
-    responses = as_labels(data.responses, len(samples))
-    ordered = np.sort(responses)
-    labels = np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+    labels, classes = _core.rank_labels(as_labels(data.responses, len(samples)))
     if len(labels) == 1:
         raise error(f"responses holds a single class, {labels[0]}; a classifier needs two or more")
     if len(labels) > MOST_CLASSES:
@@ -82,8 +81,7 @@ def prepare(data: TrainingSet, parameters: Parameters) -> Prepared:
             f"responses holds {len(labels)} classes, more than the limit of {MOST_CLASSES}; "
             "if they are quantities, use EPS_SVR or NU_SVR"
         )
-    classes = labels.searchsorted(responses).astype(np.int32)
-    prepared = Prepared(samples, weights, labels=labels, classes=classes)
+    prepared = Prepared(samples, weights, None, labels, classes)
     if weights is not None or parameters.class_weights is not None:
         _check_class_weights(prepared, parameters)
     return prepared
