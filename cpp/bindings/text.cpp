@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "bindings/bindings.h"
-#include "text/format.hpp"
-#include "text/scan.hpp"
+#include "text/format.h"
+#include "text/scan.h"
 
 namespace py = pybind11;
 using namespace py::literals;

@@ -27,6 +27,11 @@ void report_non_finite(const Kernel& kernel) {
             "gamma * x.y + coef0 must not be negative, nor its power overflow; use a whole degree, "
             "raise coef0 or scale the features");
     }
+    if (kernel.is(KernelType::chi2)) {
+        throw InputError(
+            "the CHI2 kernel overflows on these samples: it is for histograms, and negative "
+            "features make it grow without limit; shift them, or use RBF");
+    }
     throw InputError(
         "the kernel or the decision function overflows on these samples; scale the features, or "
         "lower gamma, degree or C");

@@ -23,7 +23,9 @@ struct Kernel {
     float norm(const float* x, size_t features) const;
 
     // Roughly what one value costs.
-    double cycles(size_t features) const { return 1.5 + static_cast<double>(features) / 14; }
+    double cycles(size_t features) const {
+        return 1.5 + static_cast<double>(features) / (is(KernelType::chi2) ? 2 : 14);
+    }
 };
 
 // Which of the equivalent ways to evaluate a kernel a set of samples uses.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/knob.h"
-
 namespace cvsvm {
 
 Group::Group(const KernelContext& context, std::vector<Index> samples, double cache_share)
@@ -44,9 +42,9 @@ void KernelMatrix::lay_out() {
 }
 
 KernelMatrix::Access KernelMatrix::best_access() const {
-    const size_t kMostSingly = KNOB(FIT, 3072);  // A solver holds up to its square in values.
-    const size_t kCachedFloats = KNOB(L2, 90000);
-    const size_t kManyFeatures = KNOB(WIDE, 48);
+    constexpr size_t kMostSingly = 3072;     // A solver holds up to its square in values.
+    constexpr size_t kCachedFloats = 90000;  // Packed columns that a second-level cache holds.
+    constexpr double kMemoryCycles = 10;  // To fault a value's memory in, and read it a few times.
     const Kernel& kernel = context_.samples.kernel();
     const size_t features = context_.samples.features();
     const bool is_shared = sharing_ == Sharing::all;
@@ -54,8 +52,7 @@ KernelMatrix::Access KernelMatrix::best_access() const {
     if (size() <= kMostSingly && (is_shared || size() * features <= kCachedFloats)) {
         return Access::singly;
     }
-    const bool is_dear =
-        features >= kManyFeatures || kernel.is(KernelType::custom) || kernel.is(KernelType::chi2);
+    const bool is_dear = kernel.cycles(features) >= kMemoryCycles || kernel.is(KernelType::custom);
     return is_dear || size() <= kMostSingly * (is_shared ? 2 : 1) ? Access::kept : Access::streamed;
 }
 

@@ -1,15 +1,27 @@
 #include "solver/block_smo.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <iterator>
 
-#include "base/knob.h"
 #include "simd/arrays.h"
 
 namespace cvsvm {
 namespace {
 
 using Access = KernelMatrix::Access;
+
+// The share of the gap to which a smaller problem is solved. Precision is wasted while violators
+// wait outside it, and the whole problem is limited only by the block's single precision.
+constexpr double kPartialBlockGoal = 0.12, kCompleteBlockGoal = 0.03, kWholeProblemGoal = 2e-4;
+constexpr double kShrunkGoal = 0.06;
+
+// A variable is settled if it is further than this share of the gap from leaving its bound.
+constexpr double kSettledMargin = 0.15;
+
+// Going past each pair's minimum saves about a quarter of the steps. Tiny problems do without, as
+// they often land exactly on their solution.
+constexpr double kOverRelaxation = 1.3;
+constexpr double kTinyProblem = 128;
 
 }  // namespace
 
@@ -31,10 +43,9 @@ double BlockSmo::run(double tolerance) {
         progress_.at_gap(gap);
 
         if (round > 0 && may_shrink()) {
-            const std::vector<Index> positions = unsettled(dual_, levels_, KNOB(SM, 0.15) * gap);
-            const double goal = std::max(0.95 * tolerance, KNOB(SG, 0.02) * gap);
-            if (positions.size() < dual_.size() * KNOB(SF, 0.5) && solve_shrunk(positions, goal))
-                continue;
+            const std::vector<Index> positions = unsettled(dual_, levels_, kSettledMargin * gap);
+            const double goal = std::max(0.95 * tolerance, kShrunkGoal * gap);
+            if (2 * positions.size() < dual_.size() && solve_shrunk(positions, goal)) continue;
         }
         has_moved = solve_block(gap, tolerance);
     }
@@ -43,13 +54,14 @@ double BlockSmo::run(double tolerance) {
 // Finds the gap, and keeps each channel's level between its extremes.
 double BlockSmo::measure() {
     const std::vector<double>& residual = dual_.residual();
-    const double squares =
-        loops<ArrayLoops>().dot(residual.data(), residual.data(), residual.size());
-    if (!std::isfinite(squares)) report_non_finite(matrix_.context().samples.kernel());
-
+    if (!std::isfinite(
+            loops<ArrayLoops>().dot(residual.data(), residual.data(), residual.size()))) {
+        report_non_finite(matrix_.context().samples.kernel());
+    }
     double gap = 0;
     for (size_t c = 0; c < dual_.rule().channels; ++c) {
-        const auto [up, down, up_place, down_place] = extremes_[c] = dual_.extremes(c);
+        extremes_[c] = dual_.extremes(c);
+        const double up = extremes_[c].up, down = extremes_[c].down;
         gap = std::max(gap, up - down);
         if (std::isinf(up) || std::isinf(down)) {
             levels_[c] = std::isinf(up) ? down : up;
@@ -60,6 +72,7 @@ double BlockSmo::measure() {
     return gap;
 }
 
+// Returns whether anything moved.
 bool BlockSmo::solve_block(double gap, double tolerance) {
     working_set_.select(dual_, extremes_, levels_);
     const std::vector<Index>& members = working_set_.members();
@@ -74,53 +87,50 @@ bool BlockSmo::solve_block(double gap, double tolerance) {
         residual_[m] = dual_.residual()[members[m]];
     }
 
-    // Precision is wasted while violators wait outside.
+    // Steps on the whole problem are dear, so it soon stops to see whether it can shrink.
     const bool is_whole = matrix_.access() == Access::singly;
-    const double reduction = is_whole                     ? KNOB(RW, 2e-4)
-                             : working_set_.is_complete() ? KNOB(RC, 0.03)
-                                                          : KNOB(RI, 0.2);
+    const auto width = static_cast<double>(size);
+    const double goal = is_whole                     ? kWholeProblemGoal
+                        : working_set_.is_complete() ? kCompleteBlockGoal
+                                                     : kPartialBlockGoal;
     const double most_steps =
-        std::min((is_whole ? KNOB(MW, 1) : KNOB(MS, 20)) * static_cast<double>(size) + 300,
-                 effort_.step_limit - effort_.steps);
-    Subproblem block{dual_.rule(),
-                     size,
-                     variables_.data(),
-                     residual_.data(),
-                     tile_.diagonal(),
-                     tile_.rows(),
-                     [](void* tile, size_t row) { static_cast<BlockTile*>(tile)->fetch(row); },
-                     &tile_,
-                     scratch_.data(),
-                     gap,
-                     {levels_[0], levels_[1]},
-                     std::max(0.8 * tolerance, reduction * gap),
-                     static_cast<size_t>(most_steps),
-                     effort_.steps + size > KNOB(WS, 128) ? KNOB(W, 1.3) : 1};
+        std::min((is_whole ? 1 : 20) * width + 300, effort_.step_limit - effort_.steps);
+
+    Subproblem block{};
+    block.rule = dual_.rule();
+    block.size = size;
+    block.variables = variables_.data();
+    block.residual = residual_.data();
+    block.diagonal = tile_.diagonal();
+    block.rows = tile_.rows();
+    block.fetch = [](void* tile, size_t row) { static_cast<BlockTile*>(tile)->fetch(row); };
+    block.source = &tile_;
+    block.scratch = scratch_.data();
+    block.gap = gap;
+    std::copy(levels_.begin(), levels_.end(), block.levels);
+    block.tolerance = std::max(0.8 * tolerance, goal * gap);
+    block.most_steps = static_cast<size_t>(most_steps);
+    block.relaxation = effort_.steps + width > kTinyProblem ? kOverRelaxation : 1;
     const auto steps = static_cast<double>(loops<SolverLoops>().minimise(block));
+
     levels_ = {block.levels[0], block.levels[1]};
-    if (KNOB(TRACE, 0))
-        std::printf(
-            "n %zu gap %.3g q %zu same %zu new %zu free %ld steps %g complete %d\n", dual_.size(),
-            gap, members.size(), working_set_.unchanged(), working_set_.newcomers().size(),
-            std::count_if(variables_.begin(), variables_.end(), [](auto& v) { return is_free(v); }),
-            steps, working_set_.is_complete());
-
     is_crawling_ = steps >= most_steps;
-
     effort_.steps += steps;
-    effort_.work +=
-        steps * (static_cast<double>(size) + 250) + 3000 + 4 * static_cast<double>(dual_.size());
+    effort_.work += steps * (width + 250) + 3000 + 4 * static_cast<double>(dual_.size());
     const std::optional<Changes> changes = adopt(members, variables_);
     if (changes) update_residual(*changes);
     return changes.has_value();
 }
 
-// Shrinking pays where updating the residual is dear, or where there are many steps to come.
+// Shrinking pays where rows are computed at every update, as they also are when there are too many
+// to keep, and where many steps are still to come.
 bool BlockSmo::may_shrink() const {
-    return matrix_.access() == Access::streamed || dual_.size() > KNOB(SHRINK, 3072) ||
+    constexpr size_t kMostKept = 20000;
+    return matrix_.access() == Access::streamed || dual_.size() > kMostKept ||
            (is_crawling_ && dual_.size() > 64);
 }
 
+// Returns whether anything moved.
 bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double tolerance) {
     Dual shrunk = dual_.subset(positions);
     {
@@ -136,12 +146,14 @@ bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double toleranc
         update_residual(*changes);
         return true;
     }
+
     // The shrunk problem has kept its own residual exact, so only the others' is computed.
-    std::vector<Index> others;
     const std::vector<Index> all = index_range(0, dual_.size());
+    std::vector<Index> others;
     std::set_difference(all.begin(), all.end(), positions.begin(), positions.end(),
                         std::back_inserter(others));
-    std::vector<double> sums = matrix_.sum_rows_at(changes->positions, changes->weights, others);
+    const std::vector<double> sums =
+        matrix_.sum_rows_at(changes->positions, changes->weights, others);
     std::vector<double>& residual = dual_.residual();
     for (size_t m = 0; m < others.size(); ++m) residual[others[m]] += sums[m];
     for (size_t m = 0; m < positions.size(); ++m) residual[positions[m]] = shrunk.residual()[m];
@@ -151,46 +163,44 @@ bool BlockSmo::solve_shrunk(const std::vector<Index>& positions, double toleranc
 // Gives these positions new values. Returns the changes, unless all values are as they were.
 std::optional<Changes> BlockSmo::adopt(Span<const Index> positions,
                                        const std::vector<Variable>& variables) {
-    std::optional<Changes> changes;
+    const KernelContext& context = matrix_.context();
+    Changes changes;
+    bool has_changed = false;
     for (size_t m = 0; m < positions.size(); ++m) {
         const Variable &before = dual_[positions[m]], &after = variables[m];
         if (std::equal(before.part, before.part + 2, after.part)) continue;
-        if (!changes) changes.emplace();
-        changes->record(positions[m], before, after);
-        const double diagonal = matrix_.context().diagonal[matrix_.sample(positions[m])];
-        effort_.peak = std::max(effort_.peak, std::abs(coefficient(after) * diagonal));
+        has_changed = true;
+        changes.record(positions[m], before, after);
+        const double term = coefficient(after) * context.diagonal[matrix_.sample(positions[m])];
+        effort_.peak = std::max(effort_.peak, std::abs(term));
         dual_.set(positions[m], after);
     }
-    if (changes) {
-        // Only streamed rows are computed each time, and other rows at most once.
-        const Samples& samples = matrix_.context().samples;
-        const size_t rows = changes->positions.size();
-        const size_t computed =
-            matrix_.access() == Access::streamed ? rows : std::min(rows, rows_unpaid_);
-        rows_unpaid_ -= std::min(rows, rows_unpaid_);
-        effort_.work +=
-            static_cast<double>(dual_.size()) *
-            (0.5 * static_cast<double>(rows) +
-             samples.kernel().cycles(samples.features()) * static_cast<double>(computed));
-    }
+    if (!has_changed) return std::nullopt;
+
+    // Streamed rows are computed each time, and other rows count as computed once.
+    const auto rows = static_cast<double>(changes.positions.size());
+    const double computed =
+        matrix_.access() == Access::streamed ? rows : std::min(rows, rows_unpaid_);
+    rows_unpaid_ -= computed;
+    const double value_cycles = context.samples.kernel().cycles(context.samples.features());
+    effort_.work += static_cast<double>(dual_.size()) * (rows / 2 + computed * value_cycles);
     return changes;
 }
 
 void BlockSmo::update_residual(const Changes& changes) {
     double* residual = dual_.residual().data();
-    if (matrix_.access() == Access::singly) {
-        std::vector<const float*> rows;
-        rows.reserve(changes.positions.size());
-        for (const Index position : changes.positions) {
-            if (!tile_.rows()[position]) tile_.fetch(position);
-            rows.push_back(tile_.rows()[position]);
-        }
-        loops<ArrayLoops>().add_rows(rows.data(), changes.weights.data(), rows.size(), residual,
-                                     dual_.size());
-        return;
+    if (matrix_.access() != Access::singly) {
+        if (matrix_.access() == Access::kept) matrix_.keep(changes.positions);
+        return matrix_.add_rows(changes.positions, changes.weights, residual);
     }
-    if (matrix_.access() == Access::kept) matrix_.keep(changes.positions);
-    matrix_.add_rows(changes.positions, changes.weights, residual);
+    std::vector<const float*> rows;
+    rows.reserve(changes.positions.size());
+    for (const Index position : changes.positions) {
+        if (!tile_.rows()[position]) tile_.fetch(position);
+        rows.push_back(tile_.rows()[position]);
+    }
+    loops<ArrayLoops>().add_rows(rows.data(), changes.weights.data(), rows.size(), residual,
+                                 dual_.size());
 }
 
 }  // namespace cvsvm

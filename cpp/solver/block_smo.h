@@ -38,7 +38,7 @@ class BlockSmo {
 
     WorkingSet working_set_;
     BlockTile tile_;
-    size_t rows_unpaid_ = dual_.size();
+    double rows_unpaid_ = static_cast<double>(dual_.size());
     bool is_crawling_ = false;  // Whether the last block ran out of steps.
     Extremes extremes_[2] = {};
     Levels levels_{NAN, NAN};

@@ -30,6 +30,7 @@ class BlockTile {
         size_t length = 0;  // How many are up to date.
     };
 
+    bool gather(size_t member);
     void compute(size_t first, size_t last);
     void pack();
 

@@ -1,9 +1,7 @@
 #include "solver/interior_point.h"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "base/knob.h"
 #include "solver/newton_system.h"
 
 namespace cvsvm {
@@ -123,8 +121,7 @@ class CentralPath {
         for_all([&](size_t k) {
             const double upper = system_.unknowns()[k].upper;
             a[k] = fates_[k] == Fate::free ? a_[k] : fates_[k] == Fate::full ? upper : 0;
-            d_[k] =
-                fates_[k] == Fate::free ? 1 / (KNOB(XO, 100) * least_resistance_[k] + 1e-300) : 0;
+            d_[k] = fates_[k] == Fate::free ? 1 / (100 * least_resistance_[k] + 1e-300) : 0;
         });
         system_.factor(d_);
         for (int refinement = 0; refinement < 3; ++refinement) {
@@ -239,8 +236,6 @@ size_t follow_central_path(const KernelMatrix& matrix, const Dual& dual,
     for (size_t steps = 1, idle = 0;; ++steps) {
         matrix.context().team.checkpoint();
         const auto [complementarity, changed_fates] = path.step();
-        if (KNOB(TRACE, 0))
-            std::printf("ipm %zu mu %g changed %zu\n", steps, complementarity, changed_fates);
         if (steps == 1) first = complementarity;
         idle = complementarity < 0.95 * lowest ? 0 : idle + 1;
         lowest = std::min(lowest, complementarity);

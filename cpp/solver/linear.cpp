@@ -1,9 +1,7 @@
 #include "solver/linear.h"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "base/knob.h"
 #include "simd/arrays.h"
 #include "solver/interior_point.h"
 
@@ -47,7 +45,7 @@ LinearSolver::LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& d
       dual_(dual),
       effort_(effort),
       smo_(matrix, dual, effort, progress),
-      handover_work_(KNOB(HAND, 0.4) * interior_point_cycles(matrix, problem)) {}
+      handover_work_(0.4 * interior_point_cycles(matrix, problem)) {}
 
 double LinearSolver::run(double tolerance) {
     if (std::isinf(handover_work_)) return refine(tolerance);
@@ -76,7 +74,6 @@ double LinearSolver::refine(double tolerance) {
         smo_.run(0.9 * tolerance);
         dual_.residual() = linear_residual(matrix_, problem_, dual_.variables());
         const double gap = dual_.gap();
-        if (KNOB(TRACE, 0)) std::printf("refined %g\n", gap);
         if (gap <= tolerance) return gap;
         failures += best && gap > 0.7 * best_gap;
         if (!best || gap < best_gap) best = dual_, best_gap = gap;
@@ -92,7 +89,6 @@ double LinearSolver::follow_path(double tolerance) {
         std::vector<double> residual = linear_residual(matrix_, problem_, variables);
         Dual candidate(std::move(variables), std::move(residual), problem_.rule);
         const double gap = candidate.gap();
-        if (KNOB(TRACE, 0)) std::printf("candidate %g\n", gap);
         if (gap < best_gap) dual_ = std::move(candidate), best_gap = gap;
         return gap <= tolerance;
     };

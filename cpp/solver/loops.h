@@ -42,7 +42,7 @@ struct Subproblem {
     double levels[2];  // By channel: in, a rate near the extremes; out, the middle of them.
     double tolerance;
     size_t most_steps;
-    double relaxation;
+    double relaxation;  // A step goes this many times as far as to the minimum, if there is room.
 };
 
 struct SolverLoops {

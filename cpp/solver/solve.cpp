@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/knob.h"
 #include "solver/audit.h"
 #include "solver/block_smo.h"
 #include "solver/linear.h"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/knob.h"
-
 namespace cvsvm {
 namespace {
 
@@ -45,7 +43,7 @@ std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatr
     std::vector<Index> sides[2] = {positions_on(problem, kPlus), positions_on(problem, kMinus)};
     Changes spread;
     for (const size_t side : {kPlus, kMinus}) {
-        const size_t count = std::min<size_t>(sides[side].size(), rows * KNOB(EST, 0.1));
+        const size_t count = std::min(sides[side].size(), rows / 10);
         for (size_t m = 0; m < count; ++m) {
             spread.positions.push_back(sides[side][m * sides[side].size() / count]);
             spread.weights.push_back(-sign_of(side) * problem.totals[side] /

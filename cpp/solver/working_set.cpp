@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
-#include "base/knob.h"
-
 namespace cvsvm {
+namespace {
 
 using Access = KernelMatrix::Access;
 
+// Just under a power of two, at which the tile's rows would fight for the same cache lines.
+constexpr size_t kLargestBlock = 2048 - kPadding;
+constexpr size_t kSmallestStreamedBlock = 256;
+constexpr size_t kSmallestRation = 24;
+
+}  // namespace
+
 WorkingSet::WorkingSet(size_t problem_size, Access access)
     : access_(access),
-      capacity_(access == Access::singly
-                    ? problem_size
-                    : std::min<size_t>(problem_size,
-                                       access == Access::kept ? KNOB(QK, 2032) : KNOB(Q, 2032))) {
+      capacity_(access == Access::singly ? problem_size : std::min(problem_size, kLargestBlock)) {
     if (access == Access::singly) return;
     states_.resize(problem_size, kNew);
     places_.resize(problem_size);
@@ -28,6 +31,32 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
         return;
     }
 
+    const size_t limit = make_room(dual);
+    adjust_spread(dual);
+    find_candidates(dual, levels);
+    cut(unknown_, std::max(kSmallestRation, seen_ / 5));
+    for (const size_t direction : {kPlus, kMinus}) {
+        auto &known = known_[direction], &unknown = unknown_[direction];
+        known.insert(known.end(), unknown.begin(), unknown.end());
+    }
+    const size_t channels = dual.rule().channels;
+    if (limit < dual.size()) cut(known_, limit - 2 * channels - members_.size());
+
+    for (const Extremes& found : Span(extremes, channels)) {
+        if (found.up <= found.down) continue;
+        admit(found.up_place);
+        admit(found.down_place);
+    }
+    for (const auto& list : known_) {
+        for (const Candidate& candidate : list) {
+            admit(candidate.position);
+            on_trial_.emplace_back(candidate.position, coefficient(dual[candidate.position]));
+        }
+    }
+}
+
+// Starts again if it is time to, and returns how many members this round may have.
+size_t WorkingSet::make_room(const Dual& dual) {
     if (members_.empty()) {  // A shrunk problem, or a warm start, comes with free variables.
         for (size_t i = 0; i < dual.size() && members_.size() < capacity_ / 2; ++i) {
             if (is_free(dual[i])) admit(i);
@@ -35,33 +64,42 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
     }
     const auto free = static_cast<size_t>(
         std::count_if(members_.begin(), members_.end(), [&](Index i) { return is_free(dual[i]); }));
-    // Only free variables gain from being solved together; others just go to their bounds.
-    const size_t limit = access_ == Access::kept
-                             ? capacity_
-                             : std::min<size_t>(capacity_, KNOB(Q0, 256) + KNOB(QF, 1.5) * free);
-    const bool is_idle = members_.size() > KNOB(IDLE, 2) * free + 64;
-    const bool is_full = members_.size() + limit / 8 > limit && limit < dual.size();
-    if (is_idle || is_full || access_ == Access::streamed) {
-        start_again(dual, limit * KNOB(KEEP, 0.7));
-        unchanged_ = 0;
-    }
 
-    find_candidates(dual, levels);
-    cut(unknown_, std::max<size_t>(KNOB(R0, 24), seen_ * KNOB(RG, 0.25)));
-    for (const size_t direction : {kPlus, kMinus}) {
-        auto &known = known_[direction], &unknown = unknown_[direction];
-        known.insert(known.end(), unknown.begin(), unknown.end());
+    // Only free variables gain from being solved together; the others just go to their bounds.
+    const bool is_streamed = access_ == Access::streamed;
+    const size_t limit =
+        is_streamed ? std::min(capacity_, kSmallestStreamedBlock + 3 * free / 2) : capacity_;
+    const bool is_idle = members_.size() > 2 * free + 64;
+    const bool is_full = members_.size() + limit / 8 > limit && limit < dual.size();
+    if (!is_streamed && !is_idle && !is_full) return limit;
+
+    size_t room = 7 * limit / 10;
+    for (auto i = members_.rbegin(); i != members_.rend(); ++i) {
+        if (room > 0 && is_free(dual[*i])) {
+            --room;
+        } else {
+            states_[*i] = kSeen;
+        }
     }
-    const size_t channels = dual.rule().channels;
-    if (limit < dual.size()) cut(known_, limit - 2 * channels - members_.size());
-    for (size_t c = 0; c < channels; ++c) {
-        if (extremes[c].up <= extremes[c].down) continue;
-        admit(extremes[c].up_place);
-        admit(extremes[c].down_place);
+    const auto has_left = [&](Index i) { return states_[i] != kMember; };
+    members_.erase(std::remove_if(members_.begin(), members_.end(), has_left), members_.end());
+    unchanged_ = 0;
+    return limit;
+}
+
+// On noisy data the worst violators are all alike, and moving a few of them satisfies the rest. A
+// block then needs violators from all over, whose moves cancel each other's side effects.
+void WorkingSet::adjust_spread(const Dual& dual) {
+    ++rounds_;
+    if (on_trial_.size() >= 16) {
+        const auto has_moved = [&](auto trial) {
+            return coefficient(dual[trial.first]) != trial.second;
+        };
+        const auto moved =
+            static_cast<size_t>(std::count_if(on_trial_.begin(), on_trial_.end(), has_moved));
+        spread_ = std::clamp(spread_ + (4 * moved < on_trial_.size() ? 0.5 : -0.1), 0.0, 1.0);
     }
-    for (const auto& list : known_) {
-        for (const Candidate& candidate : list) admit(candidate.position);
-    }
+    on_trial_.clear();
 }
 
 void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
@@ -76,37 +114,35 @@ void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
             for (const Index i : Span(places_.data(), count)) {
                 if (states_[i] == kMember) continue;
                 const double rate = rates.residual[i] + rates.offsets[direction][i];
-                auto& list = states_[i] == kNew && access_ == Access::kept ? unknown_ : known_;
-                list[direction].push_back({static_cast<float>(sign * (rate - levels[c])), i});
+                auto& lists = states_[i] == kNew && access_ == Access::kept ? unknown_ : known_;
+                Candidate& candidate = lists[direction].emplace_back();
+                candidate.violation = static_cast<float>(sign * (rate - levels[c]));
+                candidate.position = i;
             }
         }
     }
 }
 
-void WorkingSet::start_again(const Dual& dual, size_t room) {
-    for (auto i = members_.rbegin(); i != members_.rend(); ++i) {
-        if (room > 0 && is_free(dual[*i])) {
-            --room;
-        } else {
-            states_[*i] = kSeen;
-        }
-    }
-    const auto has_left = [&](Index i) { return states_[i] != kMember; };
-    members_.erase(std::remove_if(members_.begin(), members_.end(), has_left), members_.end());
-}
-
-// Leaves the worst violators, `most` in all, and half in each direction if there are enough.
+// Leaves `most` candidates in all, half in each direction if there are enough.
 void WorkingSet::cut(std::vector<Candidate> (&lists)[2], size_t most) {
     const size_t down = std::min(lists[kMinus].size(), most / 2);
     const size_t up = std::min(lists[kPlus].size(), most - down);
     const size_t quotas[2] = {up, most - up};
     for (const size_t direction : {kPlus, kMinus}) {
         std::vector<Candidate>& list = lists[direction];
-        if (list.size() <= quotas[direction]) continue;
-        const auto end = list.begin() + static_cast<std::ptrdiff_t>(quotas[direction]);
-        std::nth_element(list.begin(), end, list.end(),
-                         [](Candidate a, Candidate b) { return a.violation > b.violation; });
-        list.erase(end, list.end());
+        const size_t quota = quotas[direction], size = list.size();
+        if (size <= quota) continue;
+
+        // Evenly spaced ones, from a start that varies from round to round, and then the worst.
+        const auto spaced = static_cast<size_t>(spread_ * static_cast<double>(quota));
+        for (size_t m = 0; m < spaced; ++m) {
+            std::swap(list[m], list[m * size / spaced + rounds_ % (size / spaced)]);
+        }
+        if (spaced < quota) {
+            std::nth_element(list.data() + spaced, list.data() + quota, list.data() + size,
+                             [](Candidate a, Candidate b) { return a.violation > b.violation; });
+        }
+        list.resize(quota);
         is_complete_ = false;
     }
 }

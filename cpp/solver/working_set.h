@@ -41,8 +41,9 @@ class WorkingSet {
         Index position;
     };
 
+    void adjust_spread(const Dual& dual);
     void find_candidates(const Dual& dual, const Levels& levels);
-    void start_again(const Dual& dual, size_t room);
+    size_t make_room(const Dual& dual);
     void cut(std::vector<Candidate> (&lists)[2], size_t most);
     void admit(size_t position);
 
@@ -51,7 +52,10 @@ class WorkingSet {
     std::vector<State> states_;
     std::vector<Index> members_, newcomers_, places_;
     std::vector<Candidate> known_[2], unknown_[2];  // By direction.
-    size_t unchanged_ = 0, seen_ = 0;
+    size_t unchanged_ = 0, seen_ = 0, rounds_ = 0;
+    double spread_ = 0;  // The share of each quota that goes to violators other than the worst.
+    std::vector<std::pair<Index, double>>
+        on_trial_;  // The latest admitted, and their coefficients.
     bool is_complete_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "text/format.hpp"
+#include "text/format.h"
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "text/powers_of_ten.hpp"
+#include "text/powers_of_ten.h"
 
 namespace cvsvm::text {
 namespace {

@@ -1,4 +1,4 @@
-#include "text/scan.hpp"
+#include "text/scan.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "text/powers_of_ten.hpp"
+#include "text/powers_of_ten.h"
 
 namespace cvsvm::text {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "text/format.hpp"
-#include "text/scan.hpp"
+#include "text/format.h"
+#include "text/scan.h"
 
 namespace {
 
