@@ -1,6 +1,7 @@
 #include "base/team.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <system_error>
 
 #include "base/thread_count.h"
@@ -18,6 +19,20 @@ constexpr double kProgressUnit = 1e-15;
 
 thread_local int loop_depth = 0;
 
+// A thread's own variables, and its exception state, are allocated on first use, and the process
+// aborts if that fails. So the first use must not be left until memory has run out.
+void claim_thread_storage() {
+    [[maybe_unused]] const volatile int used = std::uncaught_exceptions() + loop_depth;
+}
+
+// By malloc, since even a `new` that returns null throws on the way.
+bool has_spare_memory() {
+    void* const volatile block = std::malloc(size_t{64} << 10);
+    const bool has_some = block != nullptr;
+    std::free(block);
+    return has_some;
+}
+
 }  // namespace
 
 struct Team::Loop {
@@ -29,7 +44,9 @@ struct Team::Loop {
 };
 
 Team::Team(Observer observer, Threads threads)
-    : observer_(std::move(observer)), size_(threads == Threads::one ? 1 : 0) {}
+    : observer_(std::move(observer)), size_(threads == Threads::one ? 1 : 0) {
+    claim_thread_storage();
+}
 
 Team::~Team() {
     if (workers_.empty()) return;
@@ -85,10 +102,8 @@ void Team::hire(size_t wanted) {
 }
 
 void Team::serve() {
-    // The C++ runtime allocates a thread's exception state on first use and aborts if it cannot,
-    // which is just what would happen if that first use were for std::bad_alloc.
-    [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
-
+    if (!has_spare_memory()) return;  // The others take its share of the items.
+    claim_thread_storage();
     for (unsigned seen = changes_; !dismissed_; seen = changes_) {
         if (!help(0)) wait_for_change(seen);
     }
