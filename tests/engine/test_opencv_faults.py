@@ -72,6 +72,18 @@ def test_sigmoid_saturates_at_one(criteria):
     assert_allclose(decisions(svm, x), [1, 1, -1, -1], atol=1e-3)
 
 
+@both_solvers
+@pytest.mark.usefixtures("instruction_set")
+def test_a_fractional_power_of_a_negative_product_is_an_error(criteria):
+    svm = create(cvsvm, Spec(kernel="POLY", degree=2.5, criteria=criteria))
+    with pytest.raises(cvsvm.error, match="fractional degree"):
+        svm.train(column(-2, -1, 1, 2), cvsvm.ROW_SAMPLE, TWO_AND_TWO)
+
+    assert svm.train(column(1, 2, 3, 4), cvsvm.ROW_SAMPLE, TWO_AND_TWO)
+    with pytest.raises(cvsvm.error, match="fractional degree"):
+        svm.predict(column(-1))
+
+
 def test_an_infeasible_nu_does_not_win_the_grid_search():
     samples = column(*range(8), *range(20, 24)) / 10
     labels = np.repeat([0, 1], [8, 4]).astype(np.int32)
