@@ -13,8 +13,9 @@ std::vector<InstructionSet> available_sets() {
 #ifdef CVSVM_BUILDS_avx2
     __builtin_cpu_init();
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-            __builtin_cpu_supports("avx512vl")) {
+        if (CVSVM_IMITATE_AVX512 ||
+            (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+             __builtin_cpu_supports("avx512vl"))) {
             sets.push_back(InstructionSet::avx512);
         }
         sets.push_back(InstructionSet::avx2);

@@ -19,7 +19,7 @@
 #include <immintrin.h>
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define CVSVM_INLINE inline __attribute__((always_inline))
 #define CVSVM_UNROLL _Pragma("GCC unroll 16")
 #define CVSVM_NOINLINE __attribute__((noinline))

@@ -23,10 +23,12 @@ from .report import TrainReport
 from .rng import RNG, setRNGSeed, theRNG
 from .stat_model import StatModel
 from .storage import FileNode, FileStorage
-from .storage.names import *  # noqa: F403
+from .storage.names import *
 from .svm import SVM
 from .threads import getCacheSize, getInstructionSet, getNumThreads, setCacheSize, setNumThreads
 from .train_data import TrainData
+
+__version__ = "0.1.0"
 
 # The flat spellings that cv2 gives to C++'s enumerators and static methods.
 SVM_C_SVC: Final = SVM.C_SVC.value
@@ -88,6 +90,30 @@ TrainData_getSubVector = TrainData.getSubVector
 __all__ = [
     "COL_SAMPLE",
     "DBL_EPSILON",
+    "FILE_NODE_EMPTY",
+    "FILE_NODE_FLOAT",
+    "FILE_NODE_FLOW",
+    "FILE_NODE_INT",
+    "FILE_NODE_MAP",
+    "FILE_NODE_NAMED",
+    "FILE_NODE_NONE",
+    "FILE_NODE_REAL",
+    "FILE_NODE_SEQ",
+    "FILE_NODE_STR",
+    "FILE_NODE_STRING",
+    "FILE_NODE_TYPE_MASK",
+    "FILE_NODE_UNIFORM",
+    "FILE_STORAGE_APPEND",
+    "FILE_STORAGE_BASE64",
+    "FILE_STORAGE_FORMAT_AUTO",
+    "FILE_STORAGE_FORMAT_JSON",
+    "FILE_STORAGE_FORMAT_MASK",
+    "FILE_STORAGE_FORMAT_XML",
+    "FILE_STORAGE_FORMAT_YAML",
+    "FILE_STORAGE_MEMORY",
+    "FILE_STORAGE_READ",
+    "FILE_STORAGE_WRITE",
+    "FILE_STORAGE_WRITE_BASE64",
     "FLT_EPSILON",
     "RNG",
     "ROW_SAMPLE",
@@ -130,7 +156,31 @@ __all__ = [
     "ErrorTypes",
     "Explanation",
     "FileNode",
+    "FileNode_EMPTY",
+    "FileNode_FLOAT",
+    "FileNode_FLOW",
+    "FileNode_INT",
+    "FileNode_MAP",
+    "FileNode_NAMED",
+    "FileNode_NONE",
+    "FileNode_REAL",
+    "FileNode_SEQ",
+    "FileNode_STR",
+    "FileNode_STRING",
+    "FileNode_TYPE_MASK",
+    "FileNode_UNIFORM",
     "FileStorage",
+    "FileStorage_APPEND",
+    "FileStorage_BASE64",
+    "FileStorage_FORMAT_AUTO",
+    "FileStorage_FORMAT_JSON",
+    "FileStorage_FORMAT_MASK",
+    "FileStorage_FORMAT_XML",
+    "FileStorage_FORMAT_YAML",
+    "FileStorage_MEMORY",
+    "FileStorage_READ",
+    "FileStorage_WRITE",
+    "FileStorage_WRITE_BASE64",
     "ParamGrid",
     "ParamGrid_create",
     "ParameterWarning",

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import storage
+from . import __version__, storage
 from .comparison import compare
 from .comparison.optimality import support_vectors
 from .constants import KernelTypes, Solvers, TermCriteria, Types
@@ -44,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("cvsvm", description="Work with OpenCV SVM models.")
+    parser.add_argument("--version", action="version", version=f"cvsvm {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(action: Any) -> argparse.ArgumentParser:

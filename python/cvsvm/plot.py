@@ -15,6 +15,8 @@ from .errors import ASSERTION, error
 from .pairs import function_numbers
 from .svm import SVM
 
+__all__ = ["decision_regions", "score_map"]
+
 _Limits = tuple[float, float]
 _PADDING = 0.08  # Of the samples' extent, on each side.
 _MOST_LEGEND_ENTRIES = 12
