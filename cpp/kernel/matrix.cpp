@@ -45,6 +45,7 @@ KernelMatrix::Access KernelMatrix::best_access() const {
     constexpr size_t kMostSingly = 3072;     // A solver holds up to its square in values.
     constexpr size_t kCachedFloats = 90000;  // Packed columns that a second-level cache holds.
     constexpr double kMemoryCycles = 10;  // To fault a value's memory in, and read it a few times.
+    constexpr size_t kDearToPack = 256;   // A streamed block packs its samples anew in each round.
     const Kernel& kernel = context_.samples.kernel();
     const size_t features = context_.samples.features();
     const bool is_shared = sharing_ == Sharing::all;
@@ -52,7 +53,8 @@ KernelMatrix::Access KernelMatrix::best_access() const {
     if (size() <= kMostSingly && (is_shared || size() * features <= kCachedFloats)) {
         return Access::singly;
     }
-    const bool is_dear = kernel.cycles(features) >= kMemoryCycles || kernel.is(KernelType::custom);
+    const bool is_dear = context_.samples.value_cycles() >= kMemoryCycles ||
+                         features > kDearToPack || kernel.is(KernelType::custom);
     return is_dear || size() <= kMostSingly * (is_shared ? 2 : 1) ? Access::kept : Access::streamed;
 }
 

@@ -46,6 +46,10 @@ void Samples::assign(const Kernel& kernel, const Method& method, MatrixView matr
         });
     };
     for_each_sample([&](size_t i) { list_starts_[i + 1] = prepare(i, use); });
+    size_t visited = 0;
+    for (const size_t room : Span(list_starts_.data() + 1, size()))
+        visited += room > 0 ? std::min(features(), 3 * room / 2) : features();
+    visited_features_ = visited / std::max<size_t>(size(), 1);
     std::partial_sum(list_starts_.begin(), list_starts_.end(), list_starts_.begin());
     if (list_starts_.back() == 0) return;
     nonzeros_.ensure(list_starts_.back());

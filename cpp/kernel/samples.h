@@ -24,6 +24,9 @@ class Samples {
     const Method& method() const { return *method_; }
     size_t size() const { return rows_.size(); }
     size_t features() const { return matrix_.cols; }
+    // Roughly what a kernel value costs, given the zeros that are skipped.
+    double value_cycles() const { return kernel_->cycles(visited_features_); }
+
     const Row& row(size_t i) const { return rows_[i]; }
 
     // Sample i as the caller gave it, not centred.
@@ -40,6 +43,7 @@ class Samples {
     const Method* method_ = nullptr;
     MatrixView matrix_;
     Span<const Index> order_;
+    size_t visited_features_ = 0;  // By the mean row.
     std::vector<Row> rows_;
     Buffer<float> centred_;
     std::vector<size_t> list_starts_;  // By sample, in nonzeros_.

@@ -134,6 +134,7 @@ CVSVM_NOINLINE void sum_sparse(const Group& group, const Block& block,
         const Row& row = *group.rows[r];
         const Nonzero* next = row.nonzeros + row.block_starts[block.number];
         const Nonzero* const end = row.nonzeros + row.block_starts[block.number + 1];
+        if (next == end && block.number > 0) continue;
         Floats sums[Vectors] = {};
         for (; next != end; ++next) {
             CVSVM_PREFETCH(next + kFeatureBlock / 2);  // For the next block.
@@ -157,8 +158,12 @@ void sum_columns(const Tile& tile, const Group (&groups)[kKinds], size_t column 
         return Block{tile.panels + first * tile.features + k * kPadding, tile.features * kPadding,
                      first, k / kFeatureBlock, left < kFeatureBlock ? left : kFeatureBlock};
     };
-    // Few features stream in by themselves, and a lone row is no time in which to fetch.
-    const bool looks_ahead = tile.features > kFeatureBlock / 2 && tile.height > 1;
+    // Few features stream in by themselves, and rows that read little of a block need not fetch it.
+    const size_t blocks = (tile.features + kFeatureBlock - 1) / kFeatureBlock;
+    size_t reads = (tile.height - groups[kSparse].height) * tile.features;
+    for (size_t r = 0; r < groups[kSparse].height; ++r)
+        reads += groups[kSparse].rows[r]->block_starts[blocks];
+    const bool looks_ahead = tile.features > kFeatureBlock / 2 && reads > 2 * tile.features;
     const size_t share = looks_ahead ? (kFeatureBlock + tile.height - 1) / tile.height : 0;
 
     for (; column + kWidth <= tile.width; column += kWidth) {

@@ -26,6 +26,11 @@ struct ArrayLoops {
     // y += factor * x
     void (*add_scaled)(double factor, const double* x, double* y, size_t size);
 
+    // For `count` rows of `width` doubles, a multiple of kPadding / 2: out = Ax, and out += A'x.
+    void (*multiply)(const double* a, size_t count, size_t width, const double* x, double* out);
+    void (*multiply_transposed)(const double* a, size_t count, size_t width, const double* x,
+                                double* out);
+
     // out[i * stride + j] += the sum over k below `depth` of a[k * stride + i] * b[k * stride + j],
     // at least for j <= i < size. The stride is a multiple of kPadding.
     void (*add_products)(const double* a, const double* b, size_t depth, size_t size, size_t stride,

@@ -108,6 +108,37 @@ void add_scaled(double factor, const double* x, double* y, size_t size) {
     for (; k < size; ++k) y[k] += factor * x[k];
 }
 
+void multiply(const double* a, size_t count, size_t width, const double* x, double* out) {
+    for (size_t i = 0; i < count; ++i, a += width) {
+        Doubles sums[2] = {};
+        for (size_t k = 0; k < width; k += kPadding / 2) {
+            CVSVM_UNROLL
+            for (size_t v = 0; v < kPadding / 2 / kDoubleLanes; ++v) {
+                const size_t at = k + v * kDoubleLanes;
+                sums[v % 2] = fma(load(a + at), load(x + at), sums[v % 2]);
+            }
+        }
+        out[i] = sum_of<double>(sums[0] + sums[1]);
+    }
+}
+
+void multiply_transposed(const double* a, size_t count, size_t width, const double* x,
+                         double* out) {
+    constexpr size_t kRows = 8;
+    size_t i = 0;
+    for (; i + kRows <= count; i += kRows) {
+        for (size_t k = 0; k < width; k += kDoubleLanes) {
+            Doubles sums[2] = {};
+            CVSVM_UNROLL
+            for (size_t r = 0; r < kRows; ++r) {
+                sums[r % 2] = fma(splat(x[i + r]), load(a + (i + r) * width + k), sums[r % 2]);
+            }
+            store(out + k, load(out + k) + (sums[0] + sums[1]));
+        }
+    }
+    for (; i < count; ++i) add_scaled(x[i], a + i * width, out, width);
+}
+
 void add_products(const double* a, const double* b, size_t depth, size_t size, size_t stride,
                   double* out) {
     constexpr size_t kRows = kRegisters / 4, kVectors = 2;
@@ -134,8 +165,9 @@ void add_products(const double* a, const double* b, size_t depth, size_t size, s
 
 template <>
 const ArrayLoops& built_for<ArrayLoops, kThisSet>() {
-    static constexpr ArrayLoops table{first_non_finite, add_rows, dot_rows,   sum,
-                                      dot_mixed,        dot,      add_scaled, add_products};
+    static constexpr ArrayLoops table{first_non_finite,    add_rows,    dot_rows,   sum,
+                                      dot_mixed,           dot,         add_scaled, multiply,
+                                      multiply_transposed, add_products};
     return table;
 }
 

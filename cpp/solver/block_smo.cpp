@@ -182,7 +182,7 @@ std::optional<Changes> BlockSmo::adopt(Span<const Index> positions,
     const double computed =
         matrix_.access() == Access::streamed ? rows : std::min(rows, rows_unpaid_);
     rows_unpaid_ -= computed;
-    const double value_cycles = context.samples.kernel().cycles(context.samples.features());
+    const double value_cycles = context.samples.value_cycles();
     effort_.work += static_cast<double>(dual_.size()) * (rows / 2 + computed * value_cycles);
     return changes;
 }

@@ -54,7 +54,7 @@ class CentralPath {
             v->resize(count_);
         }
         fates_.resize(count_, Fate::free);
-        y_.resize(system_.dimension());
+        y_.resize(system_.width());
 
         double mean_cost = 0, mean_norm = 0, mean_upper = 0;
         for (size_t k = 0; k < count_; ++k) {

@@ -45,7 +45,7 @@ LinearSolver::LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& d
       dual_(dual),
       effort_(effort),
       smo_(matrix, dual, effort, progress),
-      handover_work_(0.4 * interior_point_cycles(matrix, problem)) {}
+      handover_work_(0.25 * interior_point_cycles(matrix, problem)) {}
 
 double LinearSolver::run(double tolerance) {
     if (std::isinf(handover_work_)) return refine(tolerance);

@@ -21,20 +21,21 @@ NewtonSystem::NewtonSystem(const KernelMatrix& matrix, const Dual& dual)
         }
     }
     const size_t count = unknowns_.size();
-    stride_ = normal_.stride();
-    const size_t affordable = (size_t{1} << 22) / (stride_ * stride_);  // Each has its own matrix.
+    width_ = round_up(dimension(), kPadding / 2);
+    const size_t stride = normal_.stride();
+    const size_t affordable = (size_t{1} << 22) / (stride * stride);  // Each has its own matrix.
     parts_ = std::clamp<size_t>(std::min(count / 256, affordable), 1, 32);
 
     std::vector<double> mean(features_);
     const std::vector<double> shares(count, 1 / static_cast<double>(count));
     loops<ArrayLoops>().add_rows(sources.data(), shares.data(), count, mean.data(), features_);
-    rows_ = Buffer<double>(count * stride_);
-    for_parts(static_cast<double>(stride_), [&](size_t, size_t first, size_t last) {
+    rows_ = Buffer<double>(count * width_);
+    for_parts(static_cast<double>(width_), [&](size_t, size_t first, size_t last) {
         for (size_t k = first; k < last; ++k) {
-            double* out = &rows_[k * stride_];
+            double* out = &rows_[k * width_];
             const double sign = sign_of(unknowns_[k].side);
             for (size_t f = 0; f < features_; ++f) out[f] = sign * (sources[k][f] - mean[f]);
-            std::fill(out + features_, out + stride_, 0.0);
+            std::fill(out + features_, out + width_, 0.0);
             out[features_ + channel_of(unknowns_[k].side, dual.rule())] = sign;
         }
     });
@@ -52,38 +53,43 @@ NewtonSystem::NewtonSystem(const KernelMatrix& matrix, const Dual& dual)
 
 template <class Weight>
 std::vector<double> NewtonSystem::combine(const Weight& weight) const {
-    const auto add_scaled = loops<ArrayLoops>().add_scaled;
+    constexpr size_t kRun = 64;
+    const ArrayLoops& arrays = loops<ArrayLoops>();
     std::vector<std::vector<double>> sums(parts_);
-    for_parts(static_cast<double>(stride_), [&](size_t part, size_t first, size_t last) {
-        std::vector<double> sum(stride_);
-        for (size_t k = first; k < last; ++k) {
-            if (const double w = weight(k); w != 0) add_scaled(w, row(k), sum.data(), stride_);
+    for_parts(static_cast<double>(width_), [&](size_t part, size_t first, size_t last) {
+        std::vector<double> sum(width_);
+        for (; first < last; first += kRun) {
+            const size_t count = std::min(kRun, last - first);
+            double weights[kRun];
+            for (size_t m = 0; m < count; ++m) weights[m] = weight(first + m);
+            arrays.multiply_transposed(row(first), count, width_, weights, sum.data());
         }
         sums[part] = std::move(sum);
     });
-    std::vector<double> total(stride_);
-    for (const auto& sum : sums) add_scaled(1, sum.data(), total.data(), sum.size());
+    std::vector<double> total(width_);
+    for (const auto& sum : sums) arrays.add_scaled(1, sum.data(), total.data(), sum.size());
     return total;
 }
 
 void NewtonSystem::factor(const std::vector<double>& d) {
     constexpr size_t kDepth = 48;
+    const size_t stride = normal_.stride();
     const ArrayLoops& arrays = loops<ArrayLoops>();
     std::vector<std::vector<double>> sums(parts_);
-    const auto cycles = static_cast<double>(stride_ * stride_) / 10;
+    const auto cycles = static_cast<double>(stride * stride) / 10;
     for_parts(cycles, [&](size_t part, size_t first, size_t last) {
-        std::vector<double> sum(stride_ * stride_);
-        const Buffer<double> scaled(kDepth * stride_);
+        std::vector<double> sum(stride * stride);
+        std::vector<double> scaled(kDepth * stride);
         for (size_t k = first; k < last;) {
-            if (stride_ > 128) team_.checkpoint();
+            if (stride > 128) team_.checkpoint();
             size_t depth = 0;
             for (; k < last && depth < kDepth; ++k) {
                 if (d[k] == 0) continue;
                 const double root = std::sqrt(d[k]);
-                std::transform(row(k), row(k + 1), &scaled[depth++ * stride_],
+                std::transform(row(k), row(k + 1), &scaled[depth++ * stride],
                                [root](double x) { return root * x; });
             }
-            arrays.add_products(scaled.data(), scaled.data(), depth, dimension(), stride_,
+            arrays.add_products(scaled.data(), scaled.data(), depth, dimension(), stride,
                                 sum.data());
         }
         sums[part] = std::move(sum);
@@ -101,14 +107,13 @@ std::vector<double> NewtonSystem::solve(const std::vector<double>& y, const std:
     std::vector<double> step = combine([&](size_t k) { return a[k] + d[k] * r[k]; });
     for (size_t f = 0; f < dimension(); ++f) step[f] -= f < features_ ? y[f] : goal_[f];
     normal_.solve(step.data());
-    step.resize(dimension());
+
     return step;
 }
 
 void NewtonSystem::multiply(const std::vector<double>& y, std::vector<double>& out) const {
-    const auto dot = loops<ArrayLoops>().dot;
-    for_parts(static_cast<double>(stride_), [&](size_t, size_t first, size_t last) {
-        for (size_t k = first; k < last; ++k) out[k] = dot(row(k), y.data(), dimension());
+    for_parts(static_cast<double>(width_), [&](size_t, size_t first, size_t last) {
+        loops<ArrayLoops>().multiply(row(first), last - first, width_, y.data(), &out[first]);
     });
 }
 

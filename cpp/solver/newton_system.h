@@ -29,7 +29,8 @@ class NewtonSystem {
     NewtonSystem(const KernelMatrix& matrix, const Dual& dual);
 
     const std::vector<Unknown>& unknowns() const { return unknowns_; }
-    size_t dimension() const { return goal_.size(); }
+    // The length of y, which is padded with zeros.
+    size_t width() const { return width_; }
 
     // Prepares `solve` for this D.
     void factor(const std::vector<double>& d);
@@ -55,14 +56,15 @@ class NewtonSystem {
     size_t parts() const { return parts_; }
 
   private:
-    const double* row(size_t k) const { return &rows_[k * stride_]; }
+    size_t dimension() const { return goal_.size(); }
+    const double* row(size_t k) const { return rows_.data() + k * width_; }
 
     // A' times the vector whose entries are weight(k).
     template <class Weight>
     std::vector<double> combine(const Weight& weight) const;
 
     Team& team_;
-    size_t features_, stride_, parts_;
+    size_t features_, width_, parts_;
     std::vector<Unknown> unknowns_;
     Buffer<double> rows_;
     std::vector<double> goal_;  // Zeros, then the channels' sums.

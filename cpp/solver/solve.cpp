@@ -32,15 +32,9 @@ double work_budget(const KernelMatrix& matrix, const StopRule& stop) {
 
 Dual cold_start(KernelMatrix& matrix, const Problem& problem) {
     std::vector<Variable> variables = start_by_estimate(problem, matrix);
-    std::vector<double> residual;
-    if (is_linear(matrix)) {
-        residual = linear_residual(matrix, problem, variables);
-    } else {
-        const Changes changes = changes_from_zero(variables);
-        residual = problem.target;
-        if (matrix.access() == KernelMatrix::Access::kept) matrix.keep(changes.positions);
-        matrix.add_rows(changes.positions, changes.weights, residual.data());
-    }
+    if (matrix.access() == KernelMatrix::Access::kept && !is_linear(matrix))
+        matrix.keep(changes_from_zero(variables).positions);
+    std::vector<double> residual = residual_of(matrix, problem, variables);
     return {std::move(variables), std::move(residual), problem.rule};
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solver/linear.h"
+
 namespace cvsvm {
 namespace {
 
@@ -24,6 +26,16 @@ std::vector<Index> positions_on(const Problem& problem, size_t side) {
 
 }  // namespace
 
+std::vector<double> residual_of(const KernelMatrix& matrix, const Problem& problem,
+                                const std::vector<Variable>& variables) {
+    if (matrix.context().samples.kernel().is(KernelType::linear))
+        return linear_residual(matrix, problem, variables);
+    const Changes changes = changes_from_zero(variables);
+    std::vector<double> residual = problem.target;
+    matrix.add_rows(changes.positions, changes.weights, residual.data());
+    return residual;
+}
+
 std::vector<Variable> start_in_order(const Problem& problem) {
     std::vector<Variable> variables = problem.variables;
     for (const size_t side : {kPlus, kMinus}) {
@@ -41,17 +53,15 @@ std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatr
 
     // The residual if each total were spread evenly over a sample of its side.
     std::vector<Index> sides[2] = {positions_on(problem, kPlus), positions_on(problem, kMinus)};
-    Changes spread;
+    std::vector<Variable> spread(variables.size());
     for (const size_t side : {kPlus, kMinus}) {
         const size_t count = std::min(sides[side].size(), rows / 10);
         for (size_t m = 0; m < count; ++m) {
-            spread.positions.push_back(sides[side][m * sides[side].size() / count]);
-            spread.weights.push_back(-sign_of(side) * problem.totals[side] /
-                                     static_cast<double>(count));
+            spread[sides[side][m * sides[side].size() / count]].part[side] =
+                problem.totals[side] / static_cast<double>(count);
         }
     }
-    std::vector<double> residual = problem.target;
-    matrix.add_rows(spread.positions, spread.weights, residual.data());
+    const std::vector<double> residual = residual_of(matrix, problem, spread);
     if (!std::all_of(residual.begin(), residual.end(), [](double r) { return std::isfinite(r); })) {
         return variables;
     }

@@ -8,6 +8,10 @@
 
 namespace cvsvm {
 
+// target - Kb
+std::vector<double> residual_of(const KernelMatrix& matrix, const Problem& problem,
+                                const std::vector<Variable>& variables);
+
 // Fills each side's variables to their bounds, in order of position, until its total is reached.
 std::vector<Variable> start_in_order(const Problem& problem);
 

@@ -40,7 +40,7 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
         known.insert(known.end(), unknown.begin(), unknown.end());
     }
     const size_t channels = dual.rule().channels;
-    if (limit < dual.size()) cut(known_, limit - 2 * channels - members_.size());
+    if (limit < dual.size()) cut(known_, limit - 2 * channels - by_age_.size());
 
     for (const Extremes& found : Span(extremes, channels)) {
         if (found.up <= found.down) continue;
@@ -53,28 +53,34 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
             on_trial_.emplace_back(candidate.position, coefficient(dual[candidate.position]));
         }
     }
+
+    // In order of position, so that gathering from a long row reads memory forwards.
+    members_.resize(unchanged_);
+    members_.insert(members_.end(), by_age_.data() + unchanged_, by_age_.data() + by_age_.size());
+    if (access_ == Access::kept)
+        std::sort(members_.data() + unchanged_, members_.data() + members_.size());
 }
 
 // Starts again if it is time to, and returns how many members this round may have.
 size_t WorkingSet::make_room(const Dual& dual) {
-    if (members_.empty()) {  // A shrunk problem, or a warm start, comes with free variables.
-        for (size_t i = 0; i < dual.size() && members_.size() < capacity_ / 2; ++i) {
+    if (by_age_.empty()) {  // A shrunk problem, or a warm start, comes with free variables.
+        for (size_t i = 0; i < dual.size() && by_age_.size() < capacity_ / 2; ++i) {
             if (is_free(dual[i])) admit(i);
         }
     }
     const auto free = static_cast<size_t>(
-        std::count_if(members_.begin(), members_.end(), [&](Index i) { return is_free(dual[i]); }));
+        std::count_if(by_age_.begin(), by_age_.end(), [&](Index i) { return is_free(dual[i]); }));
 
     // Only free variables gain from being solved together; the others just go to their bounds.
     const bool is_streamed = access_ == Access::streamed;
     const size_t limit =
         is_streamed ? std::min(capacity_, kSmallestStreamedBlock + 3 * free / 2) : capacity_;
-    const bool is_idle = members_.size() > 2 * free + 64;
-    const bool is_full = members_.size() + limit / 8 > limit && limit < dual.size();
+    const bool is_idle = by_age_.size() > 2 * free + 64;
+    const bool is_full = by_age_.size() + limit / 8 > limit && limit < dual.size();
     if (!is_streamed && !is_idle && !is_full) return limit;
 
     size_t room = 7 * limit / 10;
-    for (auto i = members_.rbegin(); i != members_.rend(); ++i) {
+    for (auto i = by_age_.rbegin(); i != by_age_.rend(); ++i) {
         if (room > 0 && is_free(dual[*i])) {
             --room;
         } else {
@@ -82,7 +88,7 @@ size_t WorkingSet::make_room(const Dual& dual) {
         }
     }
     const auto has_left = [&](Index i) { return states_[i] != kMember; };
-    members_.erase(std::remove_if(members_.begin(), members_.end(), has_left), members_.end());
+    by_age_.erase(std::remove_if(by_age_.begin(), by_age_.end(), has_left), by_age_.end());
     unchanged_ = 0;
     return limit;
 }
@@ -154,7 +160,7 @@ void WorkingSet::admit(size_t position) {
         ++seen_;
     }
     states_[position] = kMember;
-    members_.push_back(static_cast<Index>(position));
+    by_age_.push_back(static_cast<Index>(position));
 }
 
 }  // namespace cvsvm

@@ -50,7 +50,7 @@ class WorkingSet {
     const KernelMatrix::Access access_;
     const size_t capacity_;
     std::vector<State> states_;
-    std::vector<Index> members_, newcomers_, places_;
+    std::vector<Index> members_, by_age_, newcomers_, places_;
     std::vector<Candidate> known_[2], unknown_[2];  // By direction.
     size_t unchanged_ = 0, seen_ = 0, rounds_ = 0;
     double spread_ = 0;  // The share of each quota that goes to violators other than the worst.
