@@ -31,10 +31,9 @@ struct ArrayLoops {
     void (*multiply_transposed)(const double* a, size_t count, size_t width, const double* x,
                                 double* out);
 
-    // out[i * stride + j] += the sum over k below `depth` of a[k * stride + i] * b[k * stride + j],
-    // at least for j <= i < size. The stride is a multiple of kPadding.
-    void (*add_products)(const double* a, const double* b, size_t depth, size_t size, size_t stride,
-                         double* out);
+    // out += A'A, at least on and below the diagonal, for `depth` rows of A and `size` columns.
+    // Both matrices have this stride, a multiple of kPadding, and `out` has as many rows.
+    void (*add_squares)(const double* a, size_t depth, size_t size, size_t stride, double* out);
 };
 
 }  // namespace cvsvm

@@ -139,8 +139,7 @@ void multiply_transposed(const double* a, size_t count, size_t width, const doub
     for (; i < count; ++i) add_scaled(x[i], a + i * width, out, width);
 }
 
-void add_products(const double* a, const double* b, size_t depth, size_t size, size_t stride,
-                  double* out) {
+void add_squares(const double* a, size_t depth, size_t size, size_t stride, double* out) {
     constexpr size_t kRows = kRegisters / 4, kVectors = 2;
     for (size_t i = 0; i < size; i += kRows) {
         for (size_t j = 0; j < i + kRows; j += kVectors * kDoubleLanes) {
@@ -148,7 +147,7 @@ void add_products(const double* a, const double* b, size_t depth, size_t size, s
             for (size_t k = 0; k < depth * stride; k += stride) {
                 CVSVM_UNROLL
                 for (size_t s = 0; s < kRows * kVectors; ++s) {
-                    const Doubles right = load(b + k + j + s % kVectors * kDoubleLanes);
+                    const Doubles right = load(a + k + j + s % kVectors * kDoubleLanes);
                     sums[s] = fma(splat(a[k + i + s / kVectors]), right, sums[s]);
                 }
             }
@@ -165,9 +164,9 @@ void add_products(const double* a, const double* b, size_t depth, size_t size, s
 
 template <>
 const ArrayLoops& built_for<ArrayLoops, kThisSet>() {
-    static constexpr ArrayLoops table{first_non_finite,    add_rows,    dot_rows,   sum,
-                                      dot_mixed,           dot,         add_scaled, multiply,
-                                      multiply_transposed, add_products};
+    static constexpr ArrayLoops table{first_non_finite,    add_rows,   dot_rows,   sum,
+                                      dot_mixed,           dot,        add_scaled, multiply,
+                                      multiply_transposed, add_squares};
     return table;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace cvsvm {
 namespace {
@@ -56,9 +57,15 @@ struct Vector {
     }
 };
 
+// By bits, since a branch on each lane would be unpredictable.
 template <class Mask, class V>
 V select(Mask mask, V yes, V no) {
-    for (std::size_t i = 0; i < sizeof yes / sizeof yes[0]; ++i) yes[i] = mask[i] ? yes[i] : no[i];
+    Mask a, b;
+    std::memcpy(&a, &yes, sizeof a);
+    std::memcpy(&b, &no, sizeof b);
+    for (std::size_t i = 0; i < sizeof a / sizeof a[0]; ++i)
+        a[i] = (a[i] & mask[i]) | (b[i] & ~mask[i]);
+    std::memcpy(&yes, &a, sizeof a);
     return yes;
 }
 

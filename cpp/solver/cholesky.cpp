@@ -13,10 +13,10 @@ Cholesky::Cholesky(size_t size)
       values_(stride_ * stride_),
       inverse_pivots_(size) {}
 
-bool Cholesky::factor(Team& team) {
+void Cholesky::factor(Team& team) {
     constexpr size_t kRowsAtOnce = 8;  // They share each earlier row while it is in the cache.
     const auto dot = loops<ArrayLoops>().dot;
-    bool is_whole = true;
+
     for (size_t first = 0; first < size_; first += kRowsAtOnce) {
         if (first >= 128) team.checkpoint();
         const size_t last = std::min(size_, first + kRowsAtOnce);
@@ -26,14 +26,13 @@ bool Cholesky::factor(Team& team) {
                 const double pivot = above[j] - dot(above, above, j);
                 const bool is_kept = pivot > 1e-15 * above[j];
                 inverse_pivots_[j] = is_kept ? 1 / std::sqrt(pivot) : 0;
-                is_whole &= is_kept;
+                above[j] = pivot * inverse_pivots_[j];
             }
             for (size_t i = std::max(first, j + 1); i < last; ++i) {
                 row(i)[j] = (row(i)[j] - dot(row(i), above, j)) * inverse_pivots_[j];
             }
         }
     }
-    return is_whole;
 }
 
 void Cholesky::solve(double* x) const {

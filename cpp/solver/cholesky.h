@@ -17,9 +17,9 @@ class Cholesky {
     double* row(size_t i) { return &values_[i * stride_]; }
     const double* row(size_t i) const { return &values_[i * stride_]; }
 
-    // An unknown whose pivot is lost in rounding is dropped: `solve` leaves it zero. Returns
-    // whether all were kept.
-    bool factor(Team& team);
+    // An unknown whose pivot is lost in rounding is dropped: its column of L is zero, and `solve`
+    // leaves it zero.
+    void factor(Team& team);
 
     // x = inverse(A) x
     void solve(double* x) const;

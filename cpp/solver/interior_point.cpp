@@ -7,7 +7,8 @@
 namespace cvsvm {
 namespace {
 
-constexpr size_t kMostFeatures = 2500;
+constexpr double kMostDimensions = 2500;
+constexpr double kTypicalSteps = 20;
 constexpr size_t kMostSteps = 120;
 constexpr double kElementCycles = 30;
 
@@ -221,12 +222,15 @@ class CentralPath {
 }  // namespace
 
 double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem) {
-    const size_t features = matrix.context().samples.features();
-    if (features > kMostFeatures) return HUGE_VAL;
+    const auto features = static_cast<double>(matrix.context().samples.features());
+    const auto samples = static_cast<double>(matrix.size());
+    const double d = std::min(features, samples);
+    if (d > kMostDimensions) return HUGE_VAL;
     double unknowns = 0;
-    for (const Variable& v : problem.variables) unknowns += (v.upper[0] > 0) + (v.upper[1] > 0);
-    const auto d = static_cast<double>(features);
-    return 20 * (unknowns * (d * d / 10 + 4 * d + 200) + d * d * d / 16 + 5000);
+    for (const Variable& v : problem.variables)
+        unknowns += (v.upper[kPlus] > 0) + (v.upper[kMinus] > 0);
+    const double step = unknowns * (d * d / 10 + 4 * d + 200) + d * d * d / 16 + 5000;
+    return kTypicalSteps * step + samples * d * features / 10;
 }
 
 size_t follow_central_path(const KernelMatrix& matrix, const Dual& dual,

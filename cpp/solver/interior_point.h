@@ -8,7 +8,8 @@
 
 namespace cvsvm {
 
-// Roughly the cycles that `follow_central_path` takes; infinite if there are too many features.
+// Roughly the cycles that `follow_central_path` takes; infinite if there are too many of both
+// samples and features.
 double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem);
 
 // Solves a problem with the linear kernel by Mehrotra's predictor-corrector method, in a few dozen

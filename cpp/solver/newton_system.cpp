@@ -3,40 +3,41 @@
 #include <algorithm>
 
 #include "simd/arrays.h"
+#include "solver/coordinates.h"
 
 namespace cvsvm {
 
 NewtonSystem::NewtonSystem(const KernelMatrix& matrix, const Dual& dual)
-    : team_(matrix.context().team),
-      features_(matrix.context().samples.features()),
-      goal_(features_ + dual.rule().channels),
-      normal_(dimension()) {
+    : team_(matrix.context().team) {
     const Samples& samples = matrix.context().samples;
     std::vector<const float*> sources;
-    for (const size_t side : {kPlus, kMinus}) {
-        for (size_t i = 0; i < dual.size(); ++i) {
+    std::vector<size_t> source_of;  // By unknown.
+    for (size_t i = 0; i < dual.size(); ++i) {
+        for (const size_t side : {kPlus, kMinus}) {
             if (dual[i].upper[side] == 0) continue;
+            if (unknowns_.empty() || unknowns_.back().position != static_cast<Index>(i)) {
+                sources.push_back(samples.original(matrix.sample(i)));
+            }
             unknowns_.push_back({static_cast<Index>(i), side, dual[i].upper[side], 0});
-            sources.push_back(samples.original(matrix.sample(i)));
+            source_of.push_back(sources.size() - 1);
         }
     }
+    const Coordinates coordinates(std::move(sources), samples.features(), team_);
     const size_t count = unknowns_.size();
+    features_ = coordinates.dimension();
+    goal_.resize(features_ + dual.rule().channels);
     width_ = round_up(dimension(), kPadding / 2);
-    const size_t stride = normal_.stride();
-    const size_t affordable = (size_t{1} << 22) / (stride * stride);  // Each has its own matrix.
+    const size_t affordable = (size_t{1} << 22) / (width_ * width_);  // Each has its own matrix.
     parts_ = std::clamp<size_t>(std::min(count / 256, affordable), 1, 32);
 
-    std::vector<double> mean(features_);
-    const std::vector<double> shares(count, 1 / static_cast<double>(count));
-    loops<ArrayLoops>().add_rows(sources.data(), shares.data(), count, mean.data(), features_);
     rows_ = Buffer<double>(count * width_);
     for_parts(static_cast<double>(width_), [&](size_t, size_t first, size_t last) {
         for (size_t k = first; k < last; ++k) {
             double* out = &rows_[k * width_];
-            const double sign = sign_of(unknowns_[k].side);
-            for (size_t f = 0; f < features_; ++f) out[f] = sign * (sources[k][f] - mean[f]);
+            const size_t side = unknowns_[k].side;
+            coordinates.write(source_of[k], sign_of(side), out);
             std::fill(out + features_, out + width_, 0.0);
-            out[features_ + channel_of(unknowns_[k].side, dual.rule())] = sign;
+            out[features_ + channel_of(side, dual.rule())] = sign_of(side);
         }
     });
 
@@ -73,6 +74,7 @@ std::vector<double> NewtonSystem::combine(const Weight& weight) const {
 
 void NewtonSystem::factor(const std::vector<double>& d) {
     constexpr size_t kDepth = 48;
+    normal_ = Cholesky(dimension());
     const size_t stride = normal_.stride();
     const ArrayLoops& arrays = loops<ArrayLoops>();
     std::vector<std::vector<double>> sums(parts_);
@@ -89,13 +91,11 @@ void NewtonSystem::factor(const std::vector<double>& d) {
                 std::transform(row(k), row(k + 1), &scaled[depth++ * stride],
                                [root](double x) { return root * x; });
             }
-            arrays.add_products(scaled.data(), scaled.data(), depth, dimension(), stride,
-                                sum.data());
+            arrays.add_squares(scaled.data(), depth, dimension(), stride, sum.data());
         }
         sums[part] = std::move(sum);
     });
 
-    normal_ = Cholesky(dimension());
     for (const auto& sum : sums) arrays.add_scaled(1, sum.data(), normal_.row(0), sum.size());
     for (size_t f = 0; f < features_; ++f) normal_.row(f)[f] += 1;
     normal_.factor(team_);

@@ -68,7 +68,7 @@ class NewtonSystem {
     std::vector<Unknown> unknowns_;
     Buffer<double> rows_;
     std::vector<double> goal_;  // Zeros, then the channels' sums.
-    Cholesky normal_;
+    Cholesky normal_{0};
 };
 
 }  // namespace cvsvm
