@@ -123,8 +123,7 @@ _HUGE = [
     Case("clusters-linear", "clusters", "standard", 500_000, _LINEAR),
 ]
 
-# Nothing is tuned on these.
-_HELD_OUT = [
+_TABLES = [
     Case("caravan-weighted", "caravan", "standard", 5000, Spec(gamma=0.01, class_weights=(1, 15))),
     Case("loans-unbalanced", "loans", "standard", 8000, Spec(gamma=0.01)),
     Case("crashes-unbalanced", "crashes", "standard", 20_000, Spec(gamma=0.05)),
@@ -138,6 +137,21 @@ _HELD_OUT = [
     Case("cells-linear", "cells", "standard", 1800, _LINEAR),
     Case("leaves-32-classes", "leaves", "standard", 1700, Spec(C=10, gamma=0.01)),
     Case("ridership-poly", "ridership", "standard", 5000, Spec("EPS_SVR", "POLY", 1, 0.02, 1, 3)),
+]
+
+# Nothing is tuned on these. A case that has been profiled belongs in _TABLES.
+_HELD_OUT = [
+    Case("taxis-unbalanced", "taxis", "standard", 9000, Spec(gamma=0.04)),
+    Case(
+        "remote-weighted", "remote-work", "standard", 5000, Spec(gamma=0.04, class_weights=(1, 9))
+    ),
+    Case("doctors-noisy", "doctors", "standard", 15_000, Spec("EPS_SVR", gamma=0.06)),
+    Case("insurance-nu", "insurance", "standard", 8000, Spec("NU_SVC", gamma=0.05, nu=0.35)),
+    Case("computers-nu", "computers", "standard", 5500, Spec("NU_SVR", C=10, gamma=0.08, nu=0.5)),
+    Case("credit-unscaled", "credit", "raw", 3600, Spec(C=10, gamma=1e-7)),
+    Case("houses-300-columns", "houses", "unit", 2600, Spec("EPS_SVR", C=10, gamma=0.01, p=0.05)),
+    Case("speech-wide", "speech", "standard", 220, Spec(C=10, gamma=0.001)),
+    Case("cancer-lines-wide", "cancer-lines", "raw", 56, _LINEAR),
 ]
 
 _LONG = [case for case in _MAIN if case.name != "digits-linear"]
@@ -205,6 +219,7 @@ SUITES = {
         subject=Contender("estimator", as_estimator=True),
         rivals=(CVSVM,),
     ),
+    "tables": Suite("Real tables of many kinds", _TABLES),
     "held-out": Suite("Real data that nothing was tuned on", _HELD_OUT),
 }
 

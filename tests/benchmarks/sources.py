@@ -107,4 +107,13 @@ SOURCES = {
     "ridership": partial(_table, "modeldata/Chicago", "ridership", ("date",), standardised),
     "spam": partial(_table, "DAAG/spam7", "yesno"),
     "wages": partial(_table, "AER/CPS1988", "wage", transform=np.log),
+    "cancer-lines": partial(_table, "ISLR/NCI60", "labs"),
+    "computers": partial(_table, "Ecdat/Computers", "price", transform=np.log),
+    "credit": partial(_table, "modeldata/credit_data", "Status"),
+    "doctors": partial(_table, "Ecdat/DoctorContacts", "mdu", transform=np.log1p),
+    "houses": partial(_table, "modeldata/ames", "Sale_Price", transform=np.log),
+    "insurance": partial(_table, "AER/HealthInsurance", "insurance"),
+    "remote-work": partial(_table, "modeldata/stackoverflow", "Remote"),
+    "speech": partial(_table, "modeldata/pd_speech", "class"),
+    "taxis": partial(_table, "modeldata/taxi", "tip"),
 }
