@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 
 from . import __version__, storage
 from .comparison import compare
-from .comparison.optimality import support_vectors
 from .constants import KernelTypes, Solvers, TermCriteria, Types
 from .drop_in import install
 from .errors import error
@@ -163,7 +162,7 @@ def _facts(model: Model) -> dict[str, object]:
         facts["classes"] = f"{len(model.class_labels)}: {_listed(model.class_labels)}"
     if parameters.class_weights is not None:
         facts["class weights"] = _listed(parameters.class_weights)
-    facts["support vectors"] = len(support_vectors(model))
+    facts["support vectors"] = len(model.support_vectors)
     if model.uncompressed_vectors is not None:
         facts["compressed to"] = len(model.vectors)
     facts["decision functions"] = len(model.functions)

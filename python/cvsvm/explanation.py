@@ -89,22 +89,15 @@ def explain(
     model: Model, sample: NDArray[np.float32], function: int, value: float, by_feature: bool
 ) -> Explanation:
     """Take apart `value`, which is that of one function on a (1, features) sample."""
-    vectors, functions = model.vectors, model.functions
-    if model.uncompressed_functions is not None:
-        assert model.uncompressed_vectors is not None
-        vectors, functions = model.uncompressed_vectors, model.uncompressed_functions
-    elif model.uncompressed_vectors is not None:  # OpenCV does not save their coefficients.
-        by_feature = True
-
-    rows = None
-    if by_feature:
+    functions, rows = model.support_functions, None
+    if by_feature or functions is None:
         all_features = np.arange(model.var_count, dtype=np.int32)
         indices = all_features if model.var_idx is None else model.var_idx
         weights, similarities = hyperplanes(model)[0][function, indices], sample[0]
     else:
         entries = functions.entries(function)
         indices, weights = functions.index[entries], functions.alpha[entries]
-        similarities = _similarities(model, sample, vectors[indices])
+        similarities = _similarities(model, sample, model.support_vectors[indices])
         rows = None if model.support_indices is None else model.support_indices[indices]
 
     order = np.argsort(-np.abs(weights * similarities), kind="stable")
@@ -112,8 +105,8 @@ def explain(
         function,
         label_pairs(model)[function],
         value,
-        -float(functions.rho[function]),
-        by_feature,
+        -float(model.functions.rho[function]),
+        by_feature or functions is None,
         indices[order],
         None if rows is None else rows[order],
         similarities[order].astype(np.float64),

@@ -58,3 +58,13 @@ class Model:
     def var_count(self) -> int:
         """The number of features that the kernel sees."""
         return int(self.vectors.shape[1])
+
+    @property
+    def support_vectors(self) -> NDArray[np.float32]:
+        """The vectors that training chose, before any linear compression."""
+        return self.vectors if self.uncompressed_vectors is None else self.uncompressed_vectors
+
+    @property
+    def support_functions(self) -> Functions | None:
+        """The functions over `support_vectors`; None if OpenCV compressed them and so lost them."""
+        return self.functions if self.uncompressed_vectors is None else self.uncompressed_functions

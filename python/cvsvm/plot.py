@@ -38,7 +38,10 @@ def decision_regions(
     feature, as a curve in its tube. The view fits the samples, or else the support vectors.
     """
     if not isinstance(svm, SVM):
-        raise TypeError("svm must be a cvsvm.SVM; cvsvm.sklearn.to_cvsvm converts an estimator")
+        raise TypeError(
+            "svm must be a cvsvm.SVM; cvsvm.sklearn.to_cvsvm converts an estimator, and "
+            "cvsvm.SVM.load reads what cv2 saves"
+        )
     model = svm._trained_model()
     is_curve = model.var_count == 1 and not model.parameters.is_classifier
     if model.var_count != 2 and not is_curve:
@@ -50,7 +53,7 @@ def decision_regions(
     if points is not None and responses is not None:
         truth = inputs.as_vector(responses, len(points), "responses")
 
-    vectors = model.vectors if model.uncompressed_vectors is None else model.uncompressed_vectors
+    vectors = model.support_vectors
     shown = vectors if points is None else np.concatenate((points, vectors))
     xs = np.linspace(*(xlim or _padded(shown[:, 0])), resolution)
     ax = ax or plt.gca()

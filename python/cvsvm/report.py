@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from .constants import KernelTypes, Types
-from .errors import PARSE_ERROR, error
 from .model import Model
 from .pairs import class_pairs
 from .parameters import Parameters
-from .training import ENDINGS, REPORT_COLUMNS
+from .training import ENDINGS
 
 
 class TrainReport(NamedTuple):
@@ -49,13 +46,6 @@ def train_reports(model: Model) -> list[TrainReport] | None:
     """A report for each function, or None if the model came from a file without them."""
     if (table := model.report) is None:
         return None
-    counts = [REPORT_COLUMNS.index(name) for name in ("steps", "free", "bounded")]
-    if (
-        table.shape[1] != len(REPORT_COLUMNS)
-        or not np.isin(table[:, 0], range(len(ENDINGS))).all()
-        or not np.isfinite(table[:, counts]).all()
-    ):
-        raise error("the report in the model's file is damaged", PARSE_ERROR)
     return [
         TrainReport(labels, ENDINGS[int(end)], int(steps), gap, p, d, int(free), int(full), margin)
         for labels, (end, steps, gap, p, d, free, full, margin) in zip(
@@ -76,7 +66,7 @@ def summary(parameters: Parameters, model: Model | None) -> str:
     if model is None:
         return f"{' '.join(words)}: untrained"
 
-    vectors = model.vectors if model.uncompressed_vectors is None else model.uncompressed_vectors
+    vectors = model.support_vectors
     facts = [_counted(model.var_count, "feature"), _counted(len(vectors), "support vector")]
     if model.class_labels is not None:
         facts.insert(0, f"{len(model.class_labels)} classes")

@@ -143,13 +143,9 @@ class SVM(Settings, Insight):
         For a LINEAR model the columns are the uncompressed vectors. If OpenCV saved such a model
         the coefficients are lost, and the result is None.
         """
-        if (model := self._model) is None:
+        if (model := self._model) is None or model.support_functions is None:
             return None
-        if model.uncompressed_vectors is None:
-            return _dense(model.functions, len(model.vectors))
-        if model.uncompressed_functions is None:
-            return None
-        return _dense(model.uncompressed_functions, len(model.uncompressed_vectors))
+        return _dense(model.support_functions, len(model.support_vectors))
 
     def getDecisionFunction(
         self,

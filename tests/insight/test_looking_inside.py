@@ -139,8 +139,8 @@ def test_the_report_of_a_short_run_survives_saving():
     assert cvsvm.SVM.loadFromString(text).getTrainReport() == reports
 
     damaged = re.sub(r'("report":\s*\[\s*\[\s*)1', r"\g<1>9", text)
-    with pytest.raises(cvsvm.error, match="damaged"):
-        cvsvm.SVM.loadFromString(damaged).getTrainReport()
+    with pytest.raises(cvsvm.error, match="unknown ending"):
+        cvsvm.SVM.loadFromString(damaged)
 
 
 @pytest.mark.parametrize("spec", every_model(6, ("NU_SVC",)), ids=name_of)

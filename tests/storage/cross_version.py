@@ -56,7 +56,7 @@ def write_copies(originals, folder):
 
     for path in originals.iterdir():
         model = load_model(path)
-        report = np.tile([3e9, np.nan], (len(model.functions), 1))
+        report = np.tile([1, 3e9, 0.5, 2, 1, 1, 1, np.nan], (len(model.functions), 1))
         suffix = ENDINGS[int(path.name.split(".")[0][-1])][1].removeprefix(".gz")
         save_model(replace(model, report=report), f"{folder / path.name}{suffix}")
 

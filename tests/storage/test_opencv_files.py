@@ -67,7 +67,7 @@ def test_every_part_returns_exactly_and_cv2_ignores_ours(syntax, suffix, tmp_pat
 @every_format
 def test_lists_of_one_item(syntax):
     model = random_model("EPS_SVR", vectors=1, features=1)
-    model = replace(model, support_indices=np.array([4], np.int32), report=np.array([[np.nan]]))
+    model = replace(model, support_indices=np.array([4], np.int32), report=np.zeros((1, 8)))
     assert_same(model_from_string(model_to_string(model, syntax)), model)
 
 
@@ -141,3 +141,14 @@ def test_linear_compression_equals_that_of_cv2(classes, vectors, features, tmp_p
 def test_other_kernels_are_not_compressed():
     model = random_model()
     assert compressed(model) is model
+
+
+@every_format
+@pytest.mark.parametrize("counts", [[1, 1, 1], [2, 0, 3], [0, 5, 1], [5, 1, 0]])
+def test_functions_of_any_length_keep_their_places(syntax, counts):
+    model = random_model()
+    starts = np.cumsum([0, *counts], dtype=np.int64)
+    index, alpha = np.arange(starts[-1], dtype=np.int32) % 5, np.arange(starts[-1]) - 1.5
+    functions = replace(model.functions, starts=starts, index=index, alpha=alpha)
+    model = replace(model, functions=functions)
+    assert_same(model_from_string(model_to_string(model, syntax)), model)

@@ -73,6 +73,8 @@ def test_version_1_stays_readable():
         ("model.functions.alpha", np.ones(2), "lengths of alpha and index"),
         ("model.class_labels", np.int32([0, 1]), "has 3 items, but the model needs 1"),
         ("model.uncompressed_vectors", None, "uncompressed_support_vectors is missing"),
+        ("model.report", np.zeros((3, 7)), "report must have 8 columns, but has 7"),
+        ("model.report", np.tile([0] + [np.nan] * 7, (3, 1)), r"report\[0\] holds a number"),
         ("model.var_all", None, "must come together"),
     ],
 )

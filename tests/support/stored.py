@@ -43,7 +43,13 @@ def full_model():
         var_idx=np.array([0, 2, 3, 6], np.int32),
         var_all=8,
         calibration=np.array([[-1.5, 0.1], [-2.0, 0.0], [-0.7, -0.3]]),
-        report=np.array([[12.0, 1e-4, np.nan], [3e9, np.inf, 1.0], [7.0, -np.inf, 2.0]]),
+        report=np.array(
+            [
+                [0, 12, 1e-4, 2.5, 2.5, 2, 1, np.nan],
+                [1, 3e9, np.inf, 9, 1, 3, 0, 1],
+                [2, 7, 0.5, 3, -np.inf, 1, 1, 2],
+            ]
+        ),
     )
 
 

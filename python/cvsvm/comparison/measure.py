@@ -17,7 +17,7 @@ from ..parameters import Parameters
 from ..training_set import TrainingSet, prepare
 from . import contenders, reasons
 from .contenders import Contender
-from .optimality import Optimality, optimality, row_numbers, support_vectors
+from .optimality import Optimality, optimality, row_numbers
 from .reasons import Evidence
 from .result import Comparison, Side
 
@@ -111,7 +111,7 @@ def _contenders(
 def _training_set(training: Any, parameters: Parameters) -> TrainingSet:
     if selection.is_train_data(training):
         return selection.training_set(training, parameters)
-    if not isinstance(training, tuple) or len(training) != 2:
+    if not isinstance(training, tuple | list) or len(training) != 2:
         raise TypeError("training must be a tuple (samples, responses) or a TrainData")
     return TrainingSet(inputs.as_samples(training[0]), training[1])
 
@@ -153,7 +153,7 @@ def _queries(
 
 def _probes(model: Model) -> NDArray[np.float32]:
     """Support vectors, and points between them where the boundaries run."""
-    vectors, rng = support_vectors(model), np.random.default_rng(0)
+    vectors, rng = model.support_vectors, np.random.default_rng(0)
     chosen = vectors[rng.permutation(len(vectors))[: _MOST_PROBES // 2]]
     share = rng.random((len(chosen), 1), np.float32)
     return np.concatenate([chosen, share * chosen + (1 - share) * np.roll(chosen, 1, axis=0)])
@@ -167,7 +167,7 @@ def _run(
     predictions = predictor.predict(samples)[1].ravel()
     seconds = time.perf_counter() - start
 
-    side = Side(name, len(support_vectors(model)), seconds, contender.train_seconds)
+    side = Side(name, len(model.support_vectors), seconds, contender.train_seconds)
     verdict: Optimality | None = None
     if data is not None:
         verdict = optimality(model, prepare(_as_seen_by(model, data), model.parameters))
@@ -193,7 +193,7 @@ def _decision_difference(
 
 
 def _overlap(one: Model, other: Model) -> float:
-    a, b = support_vectors(one), support_vectors(other)
+    a, b = one.support_vectors, other.support_vectors
     if a.shape[1] != b.shape[1]:
         return 0.0
     in_a, in_b = np.split(row_numbers(np.concatenate([a, b])), [len(a)])

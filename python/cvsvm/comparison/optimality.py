@@ -45,8 +45,8 @@ class _Problem(NamedTuple):
 def optimality(model: Model, data: Prepared) -> Optimality:
     """Judge every function of a model on its training data, whose classes must be the model's."""
     parameters = model.parameters
-    vectors, functions = support_vectors(model), model.uncompressed_functions
-    has_coefficients = functions is not None or model.uncompressed_vectors is None
+    vectors, functions = model.support_vectors, model.support_functions
+    has_coefficients = functions is not None
     numbers = row_numbers(np.concatenate([data.samples, vectors]))
     sample_numbers, vector_numbers = np.split(numbers, [len(data.samples)])
     is_foreign = not np.isin(vector_numbers, sample_numbers).all()
@@ -64,11 +64,6 @@ def optimality(model: Model, data: Prepared) -> Optimality:
             matched = sample_numbers[problem.rows], vector_numbers[index]
             gaps.append(_gap(parameters, problem, values, alpha, *matched))
     return Optimality(max(gaps, default=None), objective, is_foreign)
-
-
-def support_vectors(model: Model) -> Rows:
-    """The vectors that training chose, before any linear compression."""
-    return model.vectors if model.uncompressed_vectors is None else model.uncompressed_vectors
 
 
 def row_numbers(rows: Rows) -> NDArray[np.intp]:

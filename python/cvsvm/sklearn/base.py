@@ -92,7 +92,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             return np.empty((0, 0))
         if self._exact_vectors is not None:
             return self._exact_vectors
-        return _solution(self._svm._trained_model())[0][self._order].astype(np.float64)
+        return self._svm._trained_model().support_vectors[self._order].astype(np.float64)
 
     @property
     def coef_(self) -> NDArray[np.float64]:
@@ -156,7 +156,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         self._exact_vectors = None
         self.intercept_ = -sign_for(self._class_count) * model.functions.rho
 
-        vectors, functions = _solution(model)
+        vectors, functions = model.support_vectors, model.support_functions
         if functions is not None:
             layout = layout_of(functions, len(vectors), self._class_count)
             self._order, self.n_support_, self.dual_coef_ = layout
@@ -204,13 +204,6 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             return self._svm.decisionFunction(queries)
         values: Values = (self._coefficients @ queries[:, self._gram_columns].T).T - self._rho
         return values
-
-
-def _solution(model: Model) -> tuple[NDArray[np.float32], Any]:
-    """The support vectors and their functions, which are None if OpenCV compressed them."""
-    if model.uncompressed_vectors is None:
-        return model.vectors, model.functions
-    return model.uncompressed_vectors, model.uncompressed_functions
 
 
 def _by_look_up(

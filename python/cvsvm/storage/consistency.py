@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..constants import INT_MAX, KernelTypes
 from ..model import Functions, Model
+from ..training import ENDINGS, REPORT_COLUMNS
 from .tree import invalid
 
 
@@ -20,14 +21,27 @@ def check_model(model: Model) -> Model:
     _check_solution(model, count)
     _check_selection(model)
 
-    for name, table in (("calibration", model.calibration), ("report", model.report)):
-        if table is not None and len(table) != count:
-            raise invalid(f"{name} has {len(table)} rows for {count} decision functions")
     if model.calibration is not None:
-        if model.calibration.shape[1] != 2:
-            raise invalid(f"calibration must have 2 columns, but has {model.calibration.shape[1]}")
+        _check_shape(model.calibration, count, 2, "calibration")
         _check_finite(model.calibration, "calibration")
+    if model.report is not None:
+        _check_report(model.report, count)
     return model
+
+
+def _check_shape(table: NDArray[np.float64], count: int, width: int, place: str) -> None:
+    if len(table) != count:
+        raise invalid(f"{place} has {len(table)} rows for {count} decision functions")
+    if table.shape[1] != width:
+        raise invalid(f"{place} must have {width} columns, but has {table.shape[1]}")
+
+
+def _check_report(table: NDArray[np.float64], count: int) -> None:
+    _check_shape(table, count, len(REPORT_COLUMNS), "report")
+    columns = dict(zip(REPORT_COLUMNS, table.T, strict=True))
+    if not (known := np.isin(columns["ending"], range(len(ENDINGS)))).all():
+        raise invalid(f"report[{known.argmin()}] has an unknown ending")
+    _check_finite(np.column_stack([columns[n] for n in ("steps", "free", "bounded")]), "report")
 
 
 def _function_count(model: Model) -> int:
@@ -84,9 +98,8 @@ def _check_functions(functions: Functions, count: int, vector_count: int, place:
 
 def _check_solution(model: Model, count: int) -> None:
     """Check what is kept of the training run: the uncompressed model and the training rows."""
-    vectors = model.uncompressed_vectors
-    if vectors is None:
-        vectors = model.vectors
+    vectors = model.support_vectors
+    if model.uncompressed_vectors is None:
         if model.uncompressed_functions is not None:
             raise invalid("uncompressed_support_vectors is missing")
     else:

@@ -58,6 +58,8 @@ class Fields:
 
     def count(self, key: str) -> int:
         """A field that is a whole number from 0 to 2^31 - 1."""
+        if type(node := self.node(key)) is int and 0 <= node <= INT_MAX:
+            return node
         value = self.real(key)
         if not (0 <= value <= INT_MAX and value.is_integer()):
             raise invalid(f"{self.place(key)} must be a count, but is {value:g}")

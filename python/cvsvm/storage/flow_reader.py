@@ -10,12 +10,19 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from .scalars import decode, number_or_text
-from .scanner import Scanner
+from .scanner import RecordSyntax, Scanner
 from .tree import Node, Run
 
 _SPACE = re.compile(rb"\s*")
 _ROW_OPENING = re.compile(rb"\s*\[")
 _ROW_CLOSING = re.compile(rb"\s*\],")
+_RECORD = RecordSyntax(
+    re.compile(rb"\s*\{"),
+    re.compile(rb'\s*"(\w+)": (?:([-+.\w]+)(?:,|(?=\s*\}))|\[)'),
+    re.compile(rb"\s*\](?:,|(?=\s*\}))"),
+    re.compile(rb"\s*\},"),
+    commas=True,
+)
 _STRING_PART = re.compile(rb'[^"\\\r\n]*(\\[^\r\n])?')
 _ESCAPE = re.compile(
     r"""\\ (?: u([dD][89abAB][0-9a-fA-F]{2}) \\u([dD][c-fC-F][0-9a-fA-F]{2})
@@ -81,6 +88,7 @@ class FlowReader(Scanner, ABC):
         if len(run) and self._closes(b"]"):
             return run
         items: list[Node] = [*run, *self.take_rows(_ROW_OPENING, _ROW_CLOSING, commas=True)]
+        items += self.take_records(_RECORD)
         closed = self._take_mark(self.skip(), b"]")
         while not closed:
             items.append(self.flow_value(depth + 1))

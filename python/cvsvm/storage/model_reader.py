@@ -113,17 +113,15 @@ def _labels(fields: Fields) -> NDArray[np.int32]:
 
 def _vectors(fields: Fields, key: str, counted_by: str) -> NDArray[np.float32]:
     rows, width = fields.items(key, counted_by), fields.count("var_count")
-    for i, row in enumerate(rows):  # Memory is taken only for numbers that are really there.
-        if (length := len(items_of(row))) != width:
+    arrays = [
+        row.values if isinstance(row, Run) else numbers_of(row, np.float32, f"{key}[{i}]")
+        for i, row in enumerate(rows)
+    ]
+    for i, length in enumerate(map(len, arrays)):
+        if length != width:
             raise invalid(f"{key}[{i}] has {length} items, but var_count is {width}")
-    vectors = np.empty((len(rows), width), np.float32)
     with np.errstate(over="ignore", invalid="ignore"):
-        for i, row in enumerate(rows):
-            if isinstance(row, Run):
-                vectors[i] = row.values
-            else:
-                vectors[i] = numbers_of(row, np.float32, f"{key}[{i}]")
-    return vectors
+        return np.array(arrays, np.float32).reshape(len(arrays), width)
 
 
 def _functions(fields: Fields, key: str, vector_count: int, needs_index: bool) -> Functions:
@@ -136,12 +134,13 @@ def _functions(fields: Fields, key: str, vector_count: int, needs_index: bool) -
     if not rho:
         raise invalid(f"{fields.place(key)} is empty")
     starts = np.cumsum([0, *map(len, alpha)], dtype=np.int64)
-    return Functions(np.array(rho), starts, np.concatenate(index), np.concatenate(alpha))
+    indices = numbers_of(Run(np.concatenate(index)), np.int32, f"{fields.place(key)}: each index")
+    return Functions(np.array(rho), starts, indices, np.concatenate(alpha))
 
 
-def _index(function: Fields, vector_count: int, needs_index: bool) -> NDArray[np.int32]:
+def _index(function: Fields, vector_count: int, needs_index: bool) -> NDArray[np.float64]:
     if "index" in function:
-        return function.numbers("index", np.int32, "sv_count")
+        return function.numbers("index", np.float64, "sv_count")
     if needs_index and vector_count > 1:
         raise invalid(
             f"{function.place('index')} is missing, so the coefficients cannot be matched to the "
@@ -150,7 +149,7 @@ def _index(function: Fields, vector_count: int, needs_index: bool) -> NDArray[np
         )
     if (count := function.count("sv_count")) != vector_count:
         raise invalid(f"{function.place('sv_count')} is {count}, but sv_total is {vector_count}")
-    return np.arange(vector_count, dtype=np.int32)
+    return np.arange(vector_count, dtype=np.float64)
 
 
 def _optional_parts(fields: Fields) -> dict[str, Any]:
@@ -184,8 +183,9 @@ def _table(fields: Fields, key: str) -> NDArray[np.float64]:
     place = fields.place(key)
     rows = []
     for row in fields.items(key):
-        items = [_NAMED.get(x, x) if isinstance(x, str) else x for x in items_of(row)]
-        rows.append(numbers_of(items, np.float64, place))
+        if not isinstance(row, Run):
+            row = [_NAMED.get(x, x) if isinstance(x, str) else x for x in items_of(row)]
+        rows.append(numbers_of(row, np.float64, place))
     if len({len(row) for row in rows}) != 1:
         raise invalid(f"{place} must have rows of one length")
     return np.array(rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import nullcontext
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from ..errors import error
 from ..model import Functions, Model
 from ..parameters import Parameters
 from .tree import Format
-from .writer import FLOW, MAP, SEQ, Writer
+from .writer import FLOW, MAP, SEQ, Record, Writer
 
 DEFAULT_NAME = "opencv_ml_svm"
 EXTRAS_KEY = "cvsvm"
@@ -81,15 +82,12 @@ def _vectors(vectors: NDArray[np.float32], out: Writer, prefix: str) -> None:
 
 
 def _functions(functions: Functions, out: Writer, key: str, *, with_index: bool) -> None:
-    with out.nested(key, SEQ):
-        for q, rho in enumerate(functions.rho.tolist()):
-            entries = functions.entries(q)
-            with out.nested("", MAP):
-                out.scalar("sv_count", entries.stop - entries.start)
-                out.scalar("rho", rho)
-                out.numbers("alpha", functions.alpha[entries])
-                if with_index:
-                    out.numbers("index", functions.index[entries])
+    records: list[Record] = []
+    spans = pairwise(functions.starts.tolist())
+    for rho, (start, end) in zip(functions.rho.tolist(), spans, strict=True):
+        record = {"sv_count": end - start, "rho": rho, "alpha": functions.alpha[start:end]}
+        records.append({**record, "index": functions.index[start:end]} if with_index else record)
+    out.records(key, records)
 
 
 def _in_vector_order(model: Model) -> Functions:
@@ -116,6 +114,9 @@ def _extras(model: Model, out: Writer) -> None:
 
 
 def _table(table: NDArray[np.float64], out: Writer, key: str) -> None:
+    if np.isfinite(table).all():
+        out.rows(key, table)
+        return
     with out.nested(key, SEQ):
         for row in table.tolist():
             with out.nested("", SEQ | FLOW):

@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from .. import _core
 from ..errors import error
 from .matrices import decode_base64
+from .scalars import number_or_text
 from .tree import MAX_DEPTH, Node, Run, invalid
+
+
+class RecordSyntax(NamedTuple):
+    """How OpenCV spells an item of a list that is a map of numbers and lists of numbers."""
+
+    opening: re.Pattern[bytes]
+    field: re.Pattern[bytes]  # Captures the key, and then a whole scalar or else opens a list.
+    list_closing: re.Pattern[bytes]  # It may capture the key again.
+    closing: re.Pattern[bytes]
+    commas: bool
 
 
 class Scanner:
@@ -49,6 +61,38 @@ class Scanner:
             rows.append(Run(values, is_integer))
             self.position = closed.end()
         return rows
+
+    def take_records(self, syntax: RecordSyntax) -> list[Node]:
+        """Move past maps of numbers and lists of numbers: `take_rows` for decision functions."""
+        records = list[Node]()
+        while opened := syntax.opening.match(self.data, self.position):
+            record, end = self._record(syntax, opened.end())
+            closed = syntax.closing.match(self.data, end)
+            if closed is None or not record:
+                break
+            records.append(record)
+            self.position = closed.end()
+        return records
+
+    def _record(self, syntax: RecordSyntax, end: int) -> tuple[dict[str, Node], int]:
+        """The fields from `end` on, and where they end. None are given if one is unusual."""
+        data, record = self.data, dict[str, Node]()
+        value: Node
+        while field := syntax.field.match(data, end):
+            name, token = field.groups()
+            if token:
+                value, end = number_or_text(token), field.end()
+            else:
+                values, is_integer, end = _core.scan_numbers(data, field.end(), syntax.commas)
+                closed = syntax.list_closing.match(data, end)
+                if closed is None or len(values) == 0 or closed.groups() not in ((), (name,)):
+                    return {}, end
+                run, end = Run(values, is_integer), closed.end()
+                value = run if syntax.commas or len(values) > 1 else run[0]
+            if isinstance(value, str) or (key := name.decode()) in record:
+                return {}, end
+            record[key] = value
+        return record, end
 
     def base64(self, text: bytes) -> Run:
         """Decode an array that was just passed."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -21,6 +21,8 @@ from .tree import MAX_DEPTH, Format
 SEQ = 4
 MAP = 5
 FLOW = 8
+
+Record = Mapping[str, int | float | NDArray[Any]]
 
 _BASE64_LINE = 64
 _WIDEST = {"b": np.int64, "i": np.int64, "u": np.uint64}
@@ -51,11 +53,25 @@ class Writer(ABC):
     def matrix(self, key: str, array: NDArray[Any]) -> None:
         """Write an array as a matrix node. A 1-D array becomes a column."""
 
-    def rows(self, key: str, vectors: NDArray[np.float32]) -> None:
+    def rows(self, key: str, vectors: NDArray[Any]) -> None:
         """Write a 2-D array as a list of inline lists."""
         with self.nested(key, SEQ):
             for row in vectors:
                 self.numbers("", row)
+
+    def records(self, key: str, records: Sequence[Record]) -> None:
+        """Write a list of maps that all have the same keys, and the same kind of value for each."""
+        with self.nested(key, SEQ):
+            for record in records:
+                self._write_record(record)
+
+    def _write_record(self, record: Record) -> None:
+        with self.nested("", MAP):
+            for key, value in record.items():
+                if isinstance(value, np.ndarray):
+                    self.numbers(key, value)
+                else:
+                    self.scalar(key, value)
 
     @contextmanager
     def nested(self, key: str, kind: int, tag: str = "") -> Iterator[None]:
@@ -148,11 +164,8 @@ class TextWriter(Writer):
         if isinstance(value, str):
             _encode(value)
             text = self.quote(value)
-        elif isinstance(value, float):
-            is_json = self.format == Format.JSON
-            text = _core.format_numbers(np.array([value]), 0, 0, False, is_json).decode()
         else:
-            text = str(int(value))
+            text = self._spell_number(value).decode()
         self.item(key, text)
         self._record(key)
 
@@ -168,20 +181,35 @@ class TextWriter(Writer):
             self.put_bytes(spell(_formattable(values)))
         self.end()
 
-    def rows(self, key: str, vectors: NDArray[np.float32]) -> None:
+    def rows(self, key: str, vectors: NDArray[Any]) -> None:
         if self._base64 or self.levels[-1].is_flow:
             super().rows(key, vectors)
             return
         with self.nested(key, SEQ):
             self.numbers("", vectors[0])
-            # All later rows stand between the same two texts, so these are laid out only once.
-            with self._recording() as opening:
-                self.begin("", SEQ | FLOW)
-                spell = self._start_run()
-            with self._recording() as closing:
-                self.end()
+            with self._template() as template:
+                spell = self._place_run("")
+            layout = bytes(template)
             for row in _formattable(vectors)[1:]:
-                self._sink(b"".join((opening, spell(row), closing)))
+                self._sink(layout % spell(row))
+
+    def records(self, key: str, records: Sequence[Record]) -> None:
+        runs = [name for name, value in records[0].items() if isinstance(value, np.ndarray)]
+        has_empty_run = any(np.size(record[name]) == 0 for record in records for name in runs)
+        if self._base64 or self.levels[-1].is_flow or has_empty_run:
+            super().records(key, records)
+            return
+        with self.nested(key, SEQ):
+            self._write_record(records[0])
+            with self._template() as template, self.nested("", MAP):
+                spellers = {
+                    name: self._place_run(name) if name in runs else self._place_number(name)
+                    for name in records[0]
+                }
+            layout = bytes(template)
+            for record in records[1:]:
+                values = {**record, **{name: _formattable(record[name]) for name in runs}}
+                self._sink(layout % tuple(spell(values[k]) for k, spell in spellers.items()))
 
     def matrix(self, key: str, array: NDArray[Any]) -> None:
         code = element_code(array.dtype)
@@ -262,9 +290,31 @@ class TextWriter(Writer):
         layout = self.column, level.indent, commas, self.format == Format.JSON
         return lambda values: _core.format_numbers(values, *layout)
 
+    def _spell_number(self, value: int | float) -> bytes:
+        if not isinstance(value, float):
+            return b"%d" % value
+        return _core.format_numbers(np.array([value]), 0, 0, False, self.format == Format.JSON)
+
+    def _place_number(self, key: str) -> Callable[[Any], bytes]:
+        """Leave room in a template for a number of a block map; return what spells one."""
+        self.item(key, "%b")
+        self._record(key)
+        return self._spell_number
+
+    def _place_run(self, key: str) -> Callable[[Any], bytes]:
+        """Leave room in a template for an inline list; return what spells its numbers."""
+        with self.nested(key, SEQ | FLOW):
+            spell = self._start_run()
+            self.put("%b")
+        return spell
+
     @contextmanager
-    def _recording(self) -> Iterator[bytearray]:
-        """Collect the text of the body instead of writing it."""
+    def _template(self) -> Iterator[bytearray]:
+        """Collect the text of the body instead of writing it.
+
+        After its first item, a block list has the same text around each item's numbers. Laying
+        that out only once makes a long list several times quicker to write.
+        """
         sink, text = self._sink, bytearray()
         self._sink = text.extend
         try:
@@ -291,11 +341,11 @@ class TextWriter(Writer):
         self.levels[-1].keys[key] = None
 
 
-def _formattable(values: NDArray[Any]) -> NDArray[Any]:
+def _formattable(values: Any) -> NDArray[Any]:
     """The same values in one of the four dtypes that the extension spells."""
     dtype = _WIDEST.get(values.dtype.kind, np.float64 if values.itemsize > 4 else np.float32)
-    values = np.ascontiguousarray(values, dtype)
-    return values if values.flags.aligned else values.copy()
+    array = np.ascontiguousarray(values, dtype)
+    return array if array.flags.aligned else array.copy()
 
 
 def _encode(text: str) -> bytes:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from .scalars import decode, number_or_text
-from .scanner import Scanner
+from .scanner import RecordSyntax, Scanner
 from .tree import Node, Run
 
 _SPACE = re.compile(rb"\s*")
@@ -22,6 +22,13 @@ _CLOSING = re.compile(rb"</(%s)\s*>" % _NAME)
 _SIMPLE = re.compile(rb"<(%s)>([-+.\w]+)</\1>" % _NAME)  # A short cut for most scalars.
 _ROW_OPENING = re.compile(rb"\s*<_>")
 _ROW_CLOSING = re.compile(rb"</_>")
+_RECORD = RecordSyntax(
+    _ROW_OPENING,
+    re.compile(rb"\s*<([a-z]\w*)>(?:([-+.\w]+)</\1>)?"),
+    re.compile(rb"</(\w+)>"),
+    _ROW_CLOSING,
+    commas=False,
+)
 _TOKEN = re.compile(rb'"([^"<]*)"|([^\s<"]+)|<!\[CDATA\[(.*?)\]\]>', re.DOTALL)
 _TEXT = re.compile(rb"[^<]*")
 _REFERENCE = re.compile(r"&(?:#x([0-9A-Fa-f]{1,8});|#([0-9]{1,8});|(\w*;?))")
@@ -84,6 +91,7 @@ class XmlReader(Scanner):
             return run if len(run) > 1 else next(iter(run), None)
 
         rows = self.take_rows(_ROW_OPENING, _ROW_CLOSING, commas=False)
+        rows += self.take_records(_RECORD)
         items: list[Node] = [*run, *rows]
         fields: dict[str, Node] = {}
         is_list = bool(rows)

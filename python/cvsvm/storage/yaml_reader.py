@@ -7,9 +7,11 @@ the directive `%YAML:1.0`. Anchors and scalars of several lines are refused, as 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from .flow_reader import FlowReader
 from .scalars import decode, number_or_text
+from .scanner import RecordSyntax
 from .tree import Node, Run, describe, invalid
 
 _DIRECTIVE = re.compile(rb"%[^\r\n]*")
@@ -32,6 +34,18 @@ _BLOCK_PLAIN = re.compile(rb"#?[^#\r\n]*")
 _FLOW_PLAIN = re.compile(rb"#?[^#,\[\]{}\r\n]*")
 _PLAIN_START = re.compile(_FIRST)
 _END = -1  # The column at the end of a document, which closes every block.
+
+
+@lru_cache
+def _record_syntax(column: int) -> RecordSyntax:
+    """A lone dash in this column, and its fields three further in. It ends on the next dash."""
+    return RecordSyntax(
+        re.compile(rb"-"),
+        re.compile(rb"\r?\n {%d}([a-z]\w*): (?:([-+.\w]+)|\[)" % (column + 3)),
+        re.compile(rb" *\]"),
+        re.compile(rb"\r?\n {%d}(?=-\s)" % column),
+        commas=True,
+    )
 
 
 class YamlReader(FlowReader):
@@ -102,6 +116,7 @@ class YamlReader(FlowReader):
         # The short cut ends each row on the next dash, in the same column.
         closing = re.compile(rb" *\]\r?\n {%d}(?=- )" % column)
         items = self.take_rows(_ROW_OPENING, closing, commas=True)
+        items += self.take_records(_record_syntax(column))
         self._line_start = self.position - column
         while self._column == column and self.take(_DASH):
             self._advance()
