@@ -3,6 +3,7 @@
 `import cvsvm as ml` works wherever `cv2.ml` did, and `install()` makes it `cv2.ml` itself.
 """
 
+import importlib
 from typing import TYPE_CHECKING, Final
 
 from .algorithm import Algorithm
@@ -218,4 +219,6 @@ __all__ = [
 if not TYPE_CHECKING:  # A type checker would take any name to exist.
 
     def __getattr__(name):
+        if name in ("plot", "sklearn"):  # Each needs an optional package, so it loads on first use.
+            return importlib.import_module(f"{__name__}.{name}")
         raise missing_name(__name__, name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _core, storage
 from .constants import Solvers
@@ -27,17 +27,21 @@ class Algorithm(_core.Predictor):
     _parameters: Parameters = Parameters()
     _solver: int = Solvers.SOLVER_AUTO  # `install` may change this default.
     _var_count = 0  # As in cv2, this outlives `clear`.
+    _loaded_class: ClassVar[type[Any]]  # SVM: C++'s `StatModel::load<SVM>` is `StatModel.load`.
 
     @classmethod
     def load(
-        cls, filepath: str | os.PathLike[str], name: str | None = None, legacySigmoid: bool = False
+        cls,
+        filepath: str | os.PathLike[str],
+        objname: str | None = None,
+        legacySigmoid: bool = False,
     ) -> Self:
-        """Return a new SVM from a model file: the node called `name`, or else the first.
+        """Return a new SVM from a model file: the node called `objname`, or else the first.
 
         Set `legacySigmoid` for a SIGMOID model trained before OpenCV 3.4.6 or 4.1, whose kernel
         had the opposite sign.
         """
-        return cls._holding(storage.load_model(filepath, name, legacySigmoid))
+        return cls._holding(storage.load_model(filepath, objname, legacySigmoid))
 
     @classmethod
     def loadFromString(
@@ -72,7 +76,7 @@ class Algorithm(_core.Predictor):
 
     def getDefaultName(self) -> str:
         """The name of the node that `save` writes."""
-        return "opencv_ml_svm"
+        return storage.DEFAULT_NAME
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Releases must keep reading this pair. Its second half carries a subclass's attributes.
@@ -87,7 +91,7 @@ class Algorithm(_core.Predictor):
 
     @classmethod
     def _holding(cls, model: Model) -> Self:
-        svm = cls()
+        svm: Self = cls() if issubclass(cls, cls._loaded_class) else cls._loaded_class()
         svm._adopt(model)
         return svm
 

@@ -89,6 +89,14 @@ class ErrorTypes(Constant):
     TRAIN_ERROR = 1
 
 
+class CriteriaTypes(Constant):
+    """Which limits of a `TermCriteria` apply."""
+
+    COUNT = 1
+    MAX_ITER = 1
+    EPS = 2
+
+
 class _Criteria(NamedTuple):
     type: int = 0
     maxCount: int = 0
@@ -99,6 +107,7 @@ class TermCriteria(_Criteria):
     """When training stops: the tuple `(type, maxCount, epsilon)`, spelled as in C++."""
 
     __slots__ = ()
+    Type = CriteriaTypes
     COUNT = 1
     MAX_ITER = 1
     EPS = 2

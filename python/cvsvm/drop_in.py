@@ -39,7 +39,8 @@ def install(force: bool = False, solver: int | None = None) -> bool:
 
     Afterwards `import cv2.ml` works, `except cv2.error` catches our errors, and `cv2.setRNGSeed`
     seeds our shuffles too. A real cv2.ml is left alone unless `force` is set, and then it keeps its
-    other models. `solver`, such as SOLVER_OPENCV, becomes the default of `SVM.setSolver`.
+    other models and its TrainData, which they need and our SVM takes. `solver`, such as
+    SOLVER_OPENCV, becomes the default of `SVM.setSolver`.
     """
     cv2: Any = importlib.import_module("cv2")
     if solver is not None:
@@ -52,12 +53,13 @@ def install(force: bool = False, solver: int | None = None) -> bool:
 
     package = sys.modules[__name__.rpartition(".")[0]]
     ml = _StandIn("cv2.ml", package.__doc__)
-    if existing is not None:
-        vars(ml).update({k: v for k, v in vars(existing).items() if not k.startswith("_")})
-    vars(ml).update({name: getattr(package, name) for name in package.__all__})
+    theirs = {k: v for k, v in getattr(existing, "__dict__", {}).items() if not k.startswith("_")}
+    ours = {name: getattr(package, name) for name in package.__all__}
+    kept = {name: value for name, value in theirs.items() if name.startswith("TrainData")}
+    vars(ml).update(theirs | ours | kept)
     cv2.ml = sys.modules["cv2.ml"] = ml
     for name in _CLASSES:
-        setattr(cv2, f"ml_{name}", getattr(package, name))
+        setattr(cv2, f"ml_{name}", getattr(ml, name))
 
     # A new base, unlike a new cv2.error, also reaches code that has already imported either name.
     error.__bases__ = (*error.__bases__, cv2.error)

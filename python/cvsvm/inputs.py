@@ -193,9 +193,15 @@ def as_real_array(values: object, name: str) -> NDArray[Any]:
     if array.dtype != object:
         found = "text" if array.dtype.kind in "SUT" else array.dtype
         raise TypeError(f"{name} must hold real numbers, not {found}")
-    for item in array.flat:
-        if not isinstance(item, _REAL_OBJECTS):
-            raise TypeError(f"{name} must hold real numbers, not {type(item).__name__}")
+    if array.ndim == 1 and all(map(_is_real_row, array)):
+        return as_real_array(array.tolist(), name)  # Such as a pandas column of feature vectors.
+    for at, item in enumerate(array.flat):
+        if isinstance(item, _REAL_OBJECTS):
+            continue
+        if type(item).__name__ == "NAType":
+            place = [int(i) for i in np.unravel_index(at, array.shape)]
+            raise error(f"{name} lacks the value at {place}; fill it in or drop it")
+        raise TypeError(f"{name} must hold real numbers, not {type(item).__name__}")
     try:
         return array.astype(np.float64)
     except OverflowError as cause:
@@ -247,6 +253,12 @@ def as_criteria(value: Any) -> TermCriteria:
         as_int(value[1], "the criteria's maxCount"),
         as_float(value[2], "the criteria's epsilon"),
     )
+
+
+def _is_real_row(row: object) -> bool:
+    if isinstance(row, np.ndarray):
+        return row.dtype.kind in _REAL_KINDS
+    return isinstance(row, list | tuple) and all(isinstance(x, _REAL_OBJECTS) for x in row)
 
 
 def _without_channel_axis(array: NDArray[Any]) -> NDArray[Any]:

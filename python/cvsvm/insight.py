@@ -14,6 +14,7 @@ from .constants import Types
 from .errors import ASSERTION, error
 from .explanation import Explanation
 from .model import Model
+from .overloads import call_form
 from .probability import class_probabilities
 from .progress import Progress, reporting
 from .report import TrainReport
@@ -89,8 +90,8 @@ class Insight(StatModel):
             return selection.evaluation_set(trainData, held_out, model)
 
         is_train_data = "trainData" in kwargs or (args and selection.is_train_data(args[0]))
-        given = (from_train_data if is_train_data else self._from_arrays)(*args, **kwargs)
-        data = calibration.labelled_for(model, given)
+        form = from_train_data if is_train_data else self._from_arrays
+        data = calibration.labelled_for(model, call_form("calibrate", form, args, kwargs))
 
         def decide(rows: NDArray[np.int32]) -> NDArray[np.float64]:
             return self._decide(data.samples[rows])
@@ -139,9 +140,9 @@ class Insight(StatModel):
         The model must be LINEAR, with two classes at most. A regressor's score is zero halfway
         between its two targets, so give `negativeLabel` too unless it is `-positiveLabel`.
         """
-        positive = inputs.as_float(positiveLabel, "positiveLabel")
+        positive = _as_label(positiveLabel, "positiveLabel")
         if negativeLabel is not None:
-            negativeLabel = inputs.as_float(negativeLabel, "negativeLabel")
+            negativeLabel = _as_label(negativeLabel, "negativeLabel")
         return linear.hog_detector(self._trained_model(), positive, negativeLabel)
 
     def kernelMatrix(self, a: ArrayLike, b: ArrayLike | None = None) -> NDArray[np.float32]:
@@ -186,6 +187,11 @@ class Insight(StatModel):
         if self._model is not None:
             return self._queries(samples)
         return inputs.as_samples(np.atleast_2d(inputs.as_real_array(samples, name)), name=name)
+
+
+def _as_label(label: object, name: str) -> float:
+    """A bool is a label, since training takes them."""
+    return float(label) if isinstance(label, bool | np.bool_) else inputs.as_float(label, name)
 
 
 def _class_count(model: Model, user: str) -> int:

@@ -12,6 +12,7 @@ from .algorithm import Algorithm
 from .constants import Flags
 from .errors import error
 from .model import Model
+from .overloads import call_form
 from .progress import Progress
 from .train_data import TrainData
 from .training_set import TrainingSet
@@ -48,10 +49,9 @@ class StatModel(Algorithm):
         previous model and parameters stand. On success, parameters that the type and kernel do not
         use are reset, as in cv2. `flags` has no effect on an SVM.
         """
-        if "trainData" in kwargs or (args and selection.is_train_data(args[0])):
-            data = self._from_train_data(*args, **kwargs)
-        else:
-            data = self._from_arrays(*args, **kwargs)
+        is_train_data = "trainData" in kwargs or (args and selection.is_train_data(args[0]))
+        form = self._from_train_data if is_train_data else self._from_arrays
+        data = call_form("train", form, args, kwargs)
         return self._accept(training.train(data, self._parameters, self._solver, progress))
 
     def calcError(

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import inputs, search, selection
+from .algorithm import Algorithm
 from .constants import KernelTypes, ParamTypes, Solvers, Types
 from .errors import ASSERTION, error
 from .insight import Insight
 from .model import Functions
+from .overloads import call_form
 from .param_grid import ParamGrid, default_grid, grid_values
 from .progress import Progress
 from .settings import Settings
@@ -109,9 +111,9 @@ class SVM(Settings, Insight):
         the default one, and a grid whose step is 1 keeps the current value. `balanced` gives each
         fold its share of both classes of a two-class problem.
         """
-        if "data" in kwargs or (args and selection.is_train_data(args[0])):
-            return self._search_train_data(*args, **kwargs)
-        return self._search_arrays(*args, **kwargs)
+        is_train_data = "data" in kwargs or (args and selection.is_train_data(args[0]))
+        form = self._search_train_data if is_train_data else self._search_arrays
+        return call_form("trainAuto", form, args, kwargs)
 
     def getTrainAutoScores(self) -> NDArray[np.void] | None:
         """The table of the latest `trainAuto`, with a row for each candidate.
@@ -173,10 +175,11 @@ class SVM(Settings, Insight):
     def _search_arrays(
         self, samples: ArrayLike, layout: int, responses: Any, *args: Any, **kwargs: Any
     ) -> bool:
-        return self._search(self._from_arrays(samples, layout, responses), *args, **kwargs)
+        chosen = self._from_arrays(samples, layout, responses)
+        return call_form("trainAuto", self._search, (chosen, *args), kwargs)
 
     def _search_train_data(self, data: TrainData, *args: Any, **kwargs: Any) -> bool:
-        return self._search(self._from_train_data(data), *args, **kwargs)
+        return call_form("trainAuto", self._search, (self._from_train_data(data), *args), kwargs)
 
     def _search(
         self,
@@ -209,6 +212,9 @@ class SVM(Settings, Insight):
             data, self._parameters, self._solver, grids, folds, balanced, progress
         )
         return self._accept(model)
+
+
+Algorithm._loaded_class = SVM
 
 
 def _dense(functions: Functions, vector_count: int) -> NDArray[np.float64]:

@@ -46,6 +46,10 @@ class TrainData:
         self._samples = inputs.as_matrix(samples, layout)
         count, width = self._by_row(self._samples).shape
 
+        responses, varIdx, sampleIdx, sampleWeights, varType = map(
+            _unless_placeholder, (responses, varIdx, sampleIdx, sampleWeights, varType)
+        )
+
         # Arrays keep the shape that they came in, since cv2's getters return them that way.
         self._responses = None if responses is None else _as_responses(responses)
         self._var_idx = None if varIdx is None else _as_features(varIdx, width)
@@ -373,6 +377,16 @@ class TrainData:
             labels = inputs.as_labels(column, len(column), f"the categorical feature {feature}")
             categories[feature] = tuple(np.unique(labels).tolist())
         return categories
+
+
+def _unless_placeholder(argument: ArrayLike | None) -> ArrayLike | None:
+    """cv2 scripts write `np.array([])` for C++'s `noArray()`.
+
+    An empty list of indices is not that: it is more likely a selection that found nothing.
+    """
+    if isinstance(argument, np.ndarray) and argument.dtype.kind == "f" and argument.size == 0:
+        return None
+    return argument
 
 
 def _as_responses(responses: ArrayLike) -> Array:

@@ -1,18 +1,16 @@
 """The optional packages stay unloaded, and threadpoolctl limits the engine."""
 
-import subprocess
-import sys
-
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import cvsvm
+from support.processes import python
 
 
 def run(program):
-    return subprocess.run(
-        [sys.executable, "-c", program], check=True, capture_output=True, text=True
-    ).stdout.split()
+    result = python("-c", program, cwd=None)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.split()
 
 
 def test_importing_loads_no_optional_package():
@@ -20,6 +18,11 @@ def test_importing_loads_no_optional_package():
     optional = {"cv2", "dask", "joblib", "matplotlib", "scipy", "sklearn", "threadpoolctl", "tqdm"}
     assert "cvsvm" in loaded
     assert not optional & set(loaded)
+
+
+def test_an_optional_module_loads_on_first_use():
+    program = "import cvsvm; print(cvsvm.plot.score_map.__name__, cvsvm.sklearn.SVC.__name__)"
+    assert run(program) == ["score_map", "SVC"]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,8 @@
 """install() changes cv2 for good, so each case runs in a process of its own."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
-OPENCV5 = os.environ.get("CVSVM_OPENCV5_PATH")
+from support.processes import OPENCV5, needs_opencv5, python
 
 # A script written for cv2.ml.SVM that keeps clear of cv2's faults.
 SCRIPT = """
@@ -42,14 +38,7 @@ for kind in ("C_SVC", "NU_SVC", "ONE_CLASS", "EPS_SVR", "NU_SVR"):
 @pytest.fixture
 def run(tmp_path):
     def run(code, path=None):
-        paths = filter(None, [path and os.path.abspath(path), os.environ.get("PYTHONPATH")])
-        result = subprocess.run(
-            [sys.executable, "-c", code],
-            cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
-            capture_output=True,
-            text=True,
-        )
+        result = python("-c", code, cwd=tmp_path, path=path)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
@@ -74,6 +63,18 @@ assert cv2.ml.SVM is cvsvm.SVM and cv2.ml.KNearest_create().getDefaultK() == 10
     assert run(forced + SCRIPT) == run(SCRIPT)
 
 
+def test_after_forcing_one_train_data_serves_every_model(run):
+    run("""
+import cv2, cvsvm, numpy as np
+cvsvm.install(force=True)
+x, y = np.float32([[0], [1], [5], [6]]), np.int32([1, 1, 2, 2])
+data = cv2.ml.TrainData_create(x, cv2.ml.ROW_SAMPLE, y)
+assert isinstance(data, cv2.ml.TrainData) and isinstance(data, cv2.ml_TrainData)
+for model in (cv2.ml.NormalBayesClassifier_create(), cv2.ml.SVM_create()):
+    assert model.train(data) and model.calcError(data, False)[0] == 0
+""")
+
+
 def test_the_default_solver_can_be_set(run):
     run("""
 import cv2, cvsvm
@@ -82,7 +83,7 @@ assert cv2.ml.SVM_create().getSolver() == cvsvm.SOLVER_OPENCV
 """)
 
 
-@pytest.mark.skipif(not OPENCV5, reason="CVSVM_OPENCV5_PATH does not name a folder with OpenCV 5")
+@needs_opencv5
 def test_a_script_prints_on_opencv_5_what_it_prints_on_4(run):
     installed = """
 import cv2, cvsvm

@@ -7,6 +7,7 @@ Every model that comes in, from a file or from `state`, passes `consistency`.
 
 from .file_node import FileNode
 from .file_storage import FileStorage
+from .model_writer import DEFAULT_NAME
 from .models import (
     load_model,
     model_from_string,
@@ -18,6 +19,7 @@ from .models import (
 from .state import from_state, to_state
 
 __all__ = [
+    "DEFAULT_NAME",
     "FileNode",
     "FileStorage",
     "from_state",

@@ -78,7 +78,8 @@ class FileStorage:
 
         name = FileName.parse(filename)
         if flags & self.MEMORY:
-            self._start(name, flags, b"")
+            # As in cv2, a string with no name to go by is XML.
+            self._start(name if name.path else name._replace(format=Format.XML), flags, b"")
             return True
         self._source = name.path
         try:
