@@ -33,6 +33,8 @@ def window(label):
     return image
 
 
+if not hasattr(cv2, "HOGDescriptor"):
+    raise SystemExit("OpenCV 5 has HOGDescriptor only in the opencv-contrib-python wheel.")
 hog = cv2.HOGDescriptor((WINDOW, WINDOW), (16, 16), (8, 8), (8, 8), 9)
 backdrop, labels = clutter(800, 800), np.repeat([RING, BACKGROUND], [200, 1000])
 features = [hog.compute(window(label)) for label in labels]

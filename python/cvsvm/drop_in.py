@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 import sys
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -53,6 +54,7 @@ def install(force: bool = False, solver: int | None = None) -> bool:
 
     package = sys.modules[__name__.rpartition(".")[0]]
     ml = _StandIn("cv2.ml", package.__doc__)
+    ml.__spec__ = ModuleSpec(ml.__name__, None)  # Or importlib.util.find_spec raises.
     theirs = {k: v for k, v in getattr(existing, "__dict__", {}).items() if not k.startswith("_")}
     ours = {name: getattr(package, name) for name in package.__all__}
     kept = {name: value for name, value in theirs.items() if name.startswith("TrainData")}

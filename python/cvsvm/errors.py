@@ -19,6 +19,10 @@ class error(ValueError):
 
     __module__ = "cvsvm"
 
+    # cv2 keeps the place of its latest error on its class, which `install` makes a base of this.
+    file = func = ""
+    line = 0
+
     def __init__(self, message: str, code: int = BAD_ARGUMENT) -> None:
         super().__init__(message)
         self.code = code

@@ -52,7 +52,9 @@ def _subset(
     _require_present(data.getMissing(), rows, features)
 
     responses = data.getResponses()
-    if responses is not None:
+    if responses is None or responses.size == 0:
+        responses = None
+    else:
         responses = inputs.take(inputs.as_vector(responses, count, "responses"), rows)
     weights = inputs.take(inputs.as_weights(data.getSampleWeights(), count), rows)
     return TrainingSet(
@@ -66,7 +68,8 @@ def _subset(
 
 
 def _indices(array: NDArray[Any] | None) -> NDArray[np.int32] | None:
-    return None if array is None else array.astype(np.int32).ravel()
+    """cv2's TrainData hands back the empty array that stood for an absent argument."""
+    return None if array is None or array.size == 0 else array.astype(np.int32).ravel()
 
 
 def _require_train_data(data: object) -> None:

@@ -10,6 +10,9 @@ import pytest
 
 import cvsvm
 from cvsvm.storage import disk, load_model, model_from_string, model_to_string, save_model
+from cvsvm.storage.documents import parse
+from cvsvm.storage.scanner import Scanner
+from cvsvm.storage.tree import Run
 from fuzz.targets import TARGETS, seeds
 from support.stored import FORMATS, assert_same, full_model, random_model
 
@@ -157,3 +160,29 @@ def test_random_damage_is_refused_or_harmless(target):
             start, source = rng.integers(len(seed), size=2)
             patch = seed[source : source + 3] if rng.random() < 0.5 else rng.bytes(3)
             TARGETS[target](seed[:start] + patch + seed[start + rng.integers(4) :])
+
+
+@pytest.mark.parametrize("syntax", FORMATS)
+def test_the_short_cut_for_functions_reads_damaged_text_as_the_general_way_does(
+    syntax, monkeypatch
+):
+    def plain(node):
+        if isinstance(node, dict):
+            return {key: plain(value) for key, value in node.items()}
+        return [plain(item) for item in node] if isinstance(node, list | Run) else repr(node)
+
+    def outcome(text):
+        try:
+            return plain(parse(text).roots)
+        except cvsvm.error as failure:
+            return failure.msg
+
+    text, rng = model_to_string(random_model(), syntax), np.random.default_rng(0)
+    start, marks = text.index("decision_functions"), ["", *' \n,:#-_x1"[]{}<>/']
+    texts = [
+        text[:at] + rng.choice(marks) + text[at + rng.integers(2) :]
+        for at in rng.integers(start, len(text), 200)
+    ]
+    quick = list(map(outcome, texts))
+    monkeypatch.setattr(Scanner, "take_records", lambda self, syntax: [])
+    assert quick == list(map(outcome, texts))

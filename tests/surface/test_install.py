@@ -75,6 +75,18 @@ for model in (cv2.ml.NormalBayesClassifier_create(), cv2.ml.SVM_create()):
 """)
 
 
+def test_the_module_has_a_spec_and_errors_have_no_place_of_cv2s(run):
+    run("""
+import contextlib, importlib.util, cv2, cvsvm
+cvsvm.install(force=True)
+assert importlib.util.find_spec("cv2.ml").name == "cv2.ml"
+with contextlib.suppress(cv2.error):
+    cv2.resize(None, (1, 1))
+failure = cvsvm.error("ours")
+assert (failure.file, failure.func, failure.line) == ("", "", 0)
+""")
+
+
 def test_the_default_solver_can_be_set(run):
     run("""
 import cv2, cvsvm

@@ -51,6 +51,11 @@ def test_an_empty_array_stands_for_an_absent_argument():
     for module in (cv2.ml, ml):
         data = module.TrainData_create(X, 0, *[nothing] * 5)
         assert (data.getNSamples(), data.getNVars(), data.getClassLabels()) == (30, 3, None)
+        svm = ml.SVM.create()
+        svm.setType(ml.SVM.ONE_CLASS)
+        svm.setNu(0.5)
+        assert svm.train(data)
+        assert svm.getVarCount() == 3
     with pytest.raises(ml.error, match="selects nothing"):
         ml.TrainData.create(X, 0, Y, sampleIdx=np.flatnonzero(Y == 7))
 

@@ -54,7 +54,8 @@ def from_cvsvm(svm: SVM) -> Any:
     and then for the linear kernel also the support vectors and their coefficients.
     """
     if not isinstance(svm, SVM):
-        raise TypeError(f"svm must be a cvsvm.SVM, not {type(svm).__name__}")
+        found = f"{type(svm).__module__}.{type(svm).__name__}"
+        raise TypeError(f"svm must be a cvsvm.SVM, not {found}")
     model = svm._trained_model()
     parameters = model.parameters
     (kind,) = (k for k in _ESTIMATORS if k._svm_type == parameters.svm_type)
