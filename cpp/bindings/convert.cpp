@@ -25,11 +25,12 @@ Kernel kernel_of(py::handle parameters) {
     if (type != KernelType::custom) return kernel;
 
     kernel.custom = [parameters](MatrixView a, MatrixView b, float* out) {
-        const py::gil_scoped_acquire acquire;
-        const auto call = py::module_::import("cvsvm.custom_kernel").attr("evaluate");
-        const auto values =
-            call(parameters.attr("custom_kernel"), matrix_of(a), matrix_of(b)).cast<Array<float>>();
-        std::copy_n(values.data(), a.rows * b.rows, out);
+        with_gil([&] {
+            const auto call = py::module_::import("cvsvm.custom_kernel").attr("evaluate");
+            const auto values = call(parameters.attr("custom_kernel"), matrix_of(a), matrix_of(b))
+                                    .cast<Array<float>>();
+            std::copy_n(values.data(), a.rows * b.rows, out);
+        });
     };
     return kernel;
 }
@@ -50,9 +51,10 @@ void raise_input_error(const InputError& failure) {
 
 Team::Observer observer_of(py::handle progress) {
     return [progress](double fraction) {
-        const py::gil_scoped_acquire acquire;
-        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-        if (progress && !progress.is_none()) progress(fraction);
+        with_gil([&] {
+            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+            if (progress && !progress.is_none()) progress(fraction);
+        });
     };
 }
 

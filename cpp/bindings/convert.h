@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "base/team.h"
+#include "bindings/gil.h"
 #include "kernel/kernel.h"
 #include "model/functions.h"
 
@@ -47,7 +48,7 @@ Team::Observer observer_of(py::handle progress);
 // Returns work(team), run without the GIL. A custom kernel is called from this thread only.
 template <class Work>
 auto run_engine(const Kernel& kernel, py::handle progress, const Work& work) {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     Team team(observer_of(progress), kernel.custom ? Team::Threads::one : Team::Threads::many);
     return work(team);
 }

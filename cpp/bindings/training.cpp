@@ -17,6 +17,7 @@ class HeldData {
   public:
     explicit HeldData(py::handle prepared)
         : samples_(prepared.attr("samples").cast<Array<float>>()) {
+        if (samples_.size() == 0) throw InputError("there are no samples to train on");
         class_count_ = prepared.attr("class_count").cast<size_t>();
         copy(prepared.attr("classes"), classes_);
         copy(prepared.attr("targets"), targets_);
@@ -73,7 +74,7 @@ py::tuple train_model(py::handle prepared, py::handle parameters, py::handle rul
 }
 
 py::tuple validate(py::handle prepared, const py::list& candidates, const py::list& folds,
-                   py::handle rule, py::handle progress) {
+                   py::handle rule, bool wants_values, py::handle progress) {
     const HeldData held(prepared);
     const TrainingData data = held.view();
     const Kernel kernel = kernel_of(candidates[0]);
@@ -84,7 +85,7 @@ py::tuple validate(py::handle prepared, const py::list& candidates, const py::li
     for (const py::handle fold : folds) fold_rows.push_back(vector_of<Index>(fold));
 
     const HeldOut held_out = run_engine(kernel, progress, [&](Team& team) {
-        return cross_validate(data, kernel, formulations, fold_rows, stop, team);
+        return cross_validate(data, kernel, formulations, fold_rows, stop, wants_values, team);
     });
     const std::vector<bool> failed(held_out.failed.begin(), held_out.failed.end());
     return py::make_tuple(array_of(held_out.values), array_of(held_out.winners), failed);
@@ -94,7 +95,8 @@ py::array_t<float> compress(const Array<float>& vectors, py::handle source) {
     const Functions functions = functions_of(source);
     const MatrixView view = view_of(vectors);
     py::array_t<float> weights({functions.size(), view.cols});
-    sum_vectors(view, functions, weights.mutable_data());
+    float* out = weights.mutable_data();
+    run_engine(Kernel(), {}, [&](Team& team) { sum_vectors(view, functions, out, team); });
     return weights;
 }
 
@@ -129,7 +131,7 @@ void bind_training(py::module_& module) {
     using namespace py::literals;
     module.def("train", train_model, "data"_a, "parameters"_a, "rule"_a, "progress"_a);
     module.def("cross_validate", validate, "data"_a, "candidates"_a, "folds"_a, "rule"_a,
-               "progress"_a);
+               "wants_values"_a, "progress"_a);
     module.def("sum_vectors", compress, "vectors"_a, "functions"_a);
     module.def("rank_labels", rank_labels, "labels"_a);
     module.def("kernel_matrix", kernel_matrix, "parameters"_a, "a"_a, "b"_a);

@@ -23,9 +23,8 @@ Cache::Cache(size_t longest_row, size_t most_rows)
 
 float* Cache::take(double share) {
     const std::lock_guard lock(mutex_);
-    if (share<RowArena::kEssential&& static_cast<double>(in_use_ + 1)> share * limit_in_slabs_) {
-        return nullptr;
-    }
+    const bool is_over_share = static_cast<double>(in_use_ + 1) > share * limit_in_slabs_;
+    if (is_over_share && share != RowArena::kEssential) return nullptr;
     if (idle_.empty()) {
         // Room for every slab, so that giving back, which destructors do, never allocates.
         const size_t total = (chunks_.size() + 1) * slabs_per_chunk_;
@@ -48,6 +47,7 @@ void Cache::give_back(const std::vector<float*>& slabs) {
 
 float* RowArena::allocate() {
     const size_t rows_per_slab = cache_.slab_size() / length_;
+    if (rows_per_slab == 0) return nullptr;
     if (used_ == slabs_.size() * rows_per_slab) {
         float* slab = cache_.take(share_);
         if (!slab) return nullptr;

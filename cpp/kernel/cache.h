@@ -49,7 +49,7 @@ class RowArena {
     RowArena& operator=(const RowArena&) = delete;
     ~RowArena() { cache_.give_back(slabs_); }
 
-    // Null if the cache has no room.
+    // Null if the cache has no room, or the rows are longer than it was made for.
     float* allocate();
 
     // Lets the rows handed out so far be handed out again.

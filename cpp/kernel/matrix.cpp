@@ -136,7 +136,7 @@ std::vector<double> KernelMatrix::sum_rows_at(Span<const Index> positions,
                                               Span<const double> weights,
                                               Span<const Index> columns) const {
     const Columns packed(context_.samples, samples_at(columns), context_.team);
-    const KernelRows rows(context_, packed, samples_.front(), samples_.back() + 1, 0);
+    const KernelRows rows(context_, packed, 0, 0, 0);
     std::vector<double> sums(packed.width());
     rows.add(samples_at(positions), weights, sums.data());
     return sums;

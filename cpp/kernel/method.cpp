@@ -56,6 +56,7 @@ class Survey {
             if (2 * count[k] <= rows) value[k] = 0;
             if (value[k] != 0) gained += count[k] / rows;
         }
+        // Enough to outweigh the cost of visiting features by a list.
         return gained > 6 + 0.25f * static_cast<float>(features_) ? value : Point();
     }
 
@@ -122,7 +123,8 @@ Method method_for_training(const Kernel& kernel, MatrixView samples, double coef
             survey.are_near(mean, kernel.norm(mean.data(), mean.size()) / 4, kernel);
         method.origin = is_offset ? std::move(mean) : survey.commonest();
     } else if (!method.origin.empty()) {
-        // Moving the origin rounds away detail by which samples very far from it differ.
+        // Moving the origin rounds away detail by which samples very far from it differ. Up to 32
+        // times the limit, that costs no more than the quick way does at the limit.
         if (!near_and_far(kernel, method.origin, 32 * method.norm_limit, samples).second.empty()) {
             method.origin.clear();
         }

@@ -22,13 +22,15 @@ struct KernelContext {
 // allows. Threads may share it; at worst two of them compute the same row.
 class KernelRows {
   public:
-    // Rows are kept while no more than `cache_share` of the cache is in use.
+    // Rows are kept while no more than `cache_share` of the cache is in use. `add` also takes
+    // samples from outside the range.
     KernelRows(const KernelContext& context, const Columns& columns, Index first_sample,
                Index last_sample, double cache_share);
 
     // Null unless the row is kept.
     const float* find(Index sample) const {
-        return kept_[sample - first_sample_].load(std::memory_order_acquire);
+        return covers(sample) ? kept_[sample - first_sample_].load(std::memory_order_acquire)
+                              : nullptr;
     }
 
     // The kept row, or else the row computed into `scratch`.

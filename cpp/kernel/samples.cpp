@@ -46,7 +46,7 @@ void Samples::assign(const Kernel& kernel, const Method& method, MatrixView matr
         });
     };
     for_each_sample([&](size_t i) { list_starts_[i + 1] = prepare(i, use); });
-    size_t visited = 0;
+    size_t visited = 0;  // A listed feature costs about half as much again as a dense one.
     for (const size_t room : Span(list_starts_.data() + 1, size()))
         visited += room > 0 ? std::min(features(), 3 * room / 2) : features();
     visited_features_ = visited / std::max<size_t>(size(), 1);

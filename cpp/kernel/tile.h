@@ -44,7 +44,7 @@ struct Row {
     // to nonzeros[block_starts[b + 1]].
     const Nonzero* nonzeros;
     const std::uint32_t* block_starts;
-    float norm;  // The sum of squares; for CHI2 and INTER, the plain sum.
+    float norm;  // The sum of squares (not its root); for CHI2 and INTER, the plain sum.
     Term term;
 };
 

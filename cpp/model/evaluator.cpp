@@ -85,7 +85,7 @@ void Evaluator::add_by_tiles(MatrixView samples, double* sums, size_t stride, Sc
 
     const auto add_rows = loops<ArrayLoops>().add_rows;
     for (size_t tile = 0, first = 0; first < vectors.size(); ++tile, first += kTileRows) {
-        if (tile % 8 == 7) team.checkpoint();
+        if (tile > 0) team.checkpoint();
         const size_t height = std::min(kTileRows, vectors.size() - first);
         const Row* rows[kTileRows];
         for (size_t r = 0; r < height; ++r) rows[r] = &vectors.row(first + r);

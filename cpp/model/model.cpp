@@ -59,6 +59,17 @@ const std::list<Evaluator>& Model::evaluators() const {
     return evaluators_;
 }
 
+// Wide batches read the support vectors less often, and narrow ones share out better.
+size_t Model::batch_size(size_t samples) const {
+    constexpr size_t kMostSums = size_t{1} << 20;
+    const bool is_mostly_overhead = cycles() < 200;
+    const size_t wanted = kernel_.is(KernelType::custom) ? 1024
+                          : is_mostly_overhead           ? 256
+                          : samples < 1024               ? 64
+                                                         : 128;
+    return std::clamp<size_t>(kMostSums / function_count() / kPadding * kPadding, 1, wanted);
+}
+
 // Calls use(first sample, count, sums, stride) for each batch, with sums as in Evaluator::add.
 template <class Use>
 void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
@@ -80,10 +91,7 @@ void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
     if (samples.rows == 1) return run(0, 1, ScratchLoan().get());
 
     // A task is a few batches that share scratch memory, and is short enough to share out evenly.
-    const size_t batch = kernel_.is(KernelType::custom) ? 1024
-                         : cycles() < 200               ? 256
-                         : samples.rows < 1024          ? 64
-                                                        : 128;
+    const size_t batch = batch_size(samples.rows);
     const double batch_cycles = cycles() * static_cast<double>(batch);
     const size_t task = batch * static_cast<size_t>(std::clamp(4e5 / batch_cycles, 1.0, 16.0));
     const double total = cycles() * static_cast<double>(samples.rows);

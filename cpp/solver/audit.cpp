@@ -1,6 +1,7 @@
 #include "solver/audit.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernel/exact.h"
 
@@ -24,12 +25,27 @@ TermSizes term_sizes(const KernelMatrix& matrix, const Dual& dual) {
     return {sum, std::sqrt(squares)};
 }
 
+// About how many roundings a quick kernel value is off by.
+double roundings(const KernelMatrix& matrix) {
+    constexpr double kPlain = 10;
+    const Samples& samples = matrix.context().samples;
+    const Formula& formula = samples.kernel().formula;
+    if (formula.type == KernelType::poly) return kPlain * std::max(1.0, formula.degree);
+    if (formula.type != KernelType::sigmoid) return kPlain;
+
+    // The argument's error goes with the norms, but shows only in the few values that it does not
+    // saturate.
+    float norm = 0;
+    for (size_t i = 0; i < matrix.size(); ++i)
+        norm = std::max(norm, samples.row(matrix.sample(i)).norm);
+    return std::max(kPlain, formula.gamma * norm / 100);
+}
+
 // An error in the decision function that is too small to matter.
-double harmless_error(const Problem& problem, const Dual& dual, const Levels& levels) {
+double harmless_error(const Problem& problem, const Levels& levels) {
     if (problem.is_relative) return 0.01 * std::abs(half_spread(levels));
-    const bool has_no_scale = dual.rule().channels == 1 && problem.totals[kPlus] > 0;
     return std::max(0.01 * std::max(1.0, largest_magnitude(problem.target)),
-                    has_no_scale ? 1e-5 * std::abs(levels[0]) : 0);
+                    problem.is_one_class() ? 1e-5 * std::abs(levels[0]) : 0);
 }
 
 }  // namespace
@@ -40,7 +56,7 @@ double residual_noise(const KernelMatrix& matrix, const Dual& dual) {
 }
 
 std::optional<std::vector<double>> audit(const KernelMatrix& matrix, const Problem& problem,
-                                         const Dual& dual, double tolerance, double peak) {
+                                         const Dual& dual, double tolerance, double drift) {
     const Samples& samples = matrix.context().samples;
     const Kernel& kernel = samples.kernel();
     if (kernel.is(KernelType::linear) || kernel.is(KernelType::custom)) return std::nullopt;
@@ -48,14 +64,13 @@ std::optional<std::vector<double>> audit(const KernelMatrix& matrix, const Probl
     // Quick kernel values are off by several roundings, but in a sum of many terms such errors
     // cancel down to less than one rounding of each.
     const TermSizes sizes = term_sizes(matrix, dual);
-    const double roundings =
-        10 * (kernel.is(KernelType::poly) ? std::max(1.0, kernel.formula.degree) : 1);
-    const double noise = roundings * kRounding * sizes.root_sum_of_squares + 0x1p-48 * peak;
+    const double noise = roundings(matrix) * kRounding * sizes.root_sum_of_squares + drift;
     if (noise <= 0.1 * tolerance) return std::nullopt;
     const Levels levels = dual.levels();
-    const double harmless = harmless_error(problem, dual, levels);
+    const double harmless = harmless_error(problem, levels);
     if (noise <= kRounding * sizes.sum && noise <= harmless) return std::nullopt;
 
+    // Noise is a typical size, so the margin is many times that.
     const std::vector<Index> doubtful = unsettled(dual, levels, tolerance + 30 * noise);
     const Changes terms = changes_from_zero(dual.variables());
     Dual exact = dual;
@@ -72,10 +87,13 @@ std::optional<std::vector<double>> audit(const KernelMatrix& matrix, const Probl
                 residual += term;
                 magnitude += std::abs(term);
             }
-            if (!std::isfinite(residual)) report_non_finite(kernel);
+
             exact.residual()[doubtful[m]] = residual;
             magnitudes[m] = magnitude;
         });
+
+    if (!std::isfinite(std::accumulate(magnitudes.begin(), magnitudes.end(), 0.0)))
+        report_non_finite(kernel);
 
     // The levels are part of the model, so an error in them counts too.
     const double explained = kRounding * *std::max_element(magnitudes.begin(), magnitudes.end());

@@ -17,9 +17,8 @@ double residual_noise(const KernelMatrix& matrix, const Dual& dual);
 
 // Nothing, if the true gap is within `tolerance` plus what rounding each kernel value explains, and
 // that is too little to matter to the decision function. Otherwise the residual, exact wherever
-// that affects the gap. `peak` is the largest term that a residual has had, whose rounding error
-// stays behind.
+// that affects the gap. `drift` bounds the errors that earlier coefficients have left in it.
 std::optional<std::vector<double>> audit(const KernelMatrix& matrix, const Problem& problem,
-                                         const Dual& dual, double tolerance, double peak);
+                                         const Dual& dual, double tolerance, double drift);
 
 }  // namespace cvsvm

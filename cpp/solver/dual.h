@@ -16,6 +16,8 @@ struct Problem {
 
     // The solution will be divided by its margin, so the gap counts in units of that.
     bool is_relative = false;
+
+    bool is_one_class() const { return rule.channels == 1 && totals[kPlus] > 0; }
 };
 
 // By channel, the rate at which free variables rest: the multiplier of the channel's sum.
@@ -74,6 +76,10 @@ Changes changes_from_zero(const std::vector<Variable>& variables);
 // The positions, ascending, of all but the variables that sit at a bound and whose rate would have
 // to change by more than `margin` for them to leave it.
 std::vector<Index> unsettled(const Dual& dual, const Levels& levels, double margin);
+
+// Moves variables within their bounds until each channel has the sum that it should, if it is off
+// by more than `tolerance` times the sum of the parts. Returns whether it was.
+bool restore_sums(std::vector<Variable>& variables, const Problem& problem, double tolerance);
 
 double largest_magnitude(const std::vector<double>& values);
 

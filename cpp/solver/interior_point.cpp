@@ -18,38 +18,12 @@ constexpr double kLargestWeight = 1e13;
 
 using Vector = std::vector<double>;
 
-// Moves variables within their bounds until each channel has the sum that it has in `reference`.
-// Free ones go first, so that a rounding error does not make a new support vector.
-void restore_sums(std::vector<Variable>& variables, const Dual& reference) {
-    const Rule rule = reference.rule();
-    double excess[2] = {}, size = 0;
-    for (size_t i = 0; i < variables.size(); ++i) {
-        for (const size_t side : {kPlus, kMinus}) {
-            const double part = variables[i].part[side];
-            excess[channel_of(side, rule)] += sign_of(side) * (part - reference[i].part[side]);
-            size += part + reference[i].part[side];
-        }
-    }
-    for (const bool only_free : {true, false}) {
-        for (Variable& v : variables) {
-            for (const size_t side : {kPlus, kMinus}) {
-                double& left = excess[channel_of(side, rule)];
-                if (std::abs(left) <= 1e-14 * size || (only_free && !is_free(v, side))) continue;
-                const size_t direction = left > 0 ? kMinus : kPlus;
-                const double distance = std::min(std::abs(left), room(v, direction, side));
-                move(v, direction, side, distance);
-                left += sign_of(direction) * distance;
-            }
-        }
-    }
-}
-
 // The unknowns a, their distances u from the upper bounds, the multipliers z of a >= 0 and t of
 // u >= 0, and y as in NewtonSystem.
 class CentralPath {
   public:
-    CentralPath(const KernelMatrix& matrix, const Dual& dual)
-        : dual_(dual), system_(matrix, dual), count_(system_.unknowns().size()) {
+    CentralPath(const KernelMatrix& matrix, const Problem& problem, const Dual& dual)
+        : problem_(problem), system_(matrix, dual), count_(system_.unknowns().size()) {
         for (Vector* v : {&a_, &u_, &z_, &t_, &da_, &dz_, &dt_, &d_, &r_, &gradient_, &products_,
                           &least_resistance_}) {
             v->resize(count_);
@@ -78,8 +52,8 @@ class CentralPath {
     }
 
     struct Step {
-        double
-            complementarity;  // The mean of a z and u t before the step, which the path takes to 0.
+        // The mean of a z and u t before the step, which the path takes to zero.
+        double complementarity;
         size_t changed_fates;
     };
 
@@ -134,17 +108,18 @@ class CentralPath {
             for_all([&](size_t k) { a[k] += d_[k] * (r_[k] - products_[k]); });
         }
 
-        std::vector<Variable> variables = dual_.variables();
+        std::vector<Variable> variables = problem_.variables;
         for (size_t k = 0; k < count_; ++k) {
             const auto& unknown = system_.unknowns()[k];
             variables[unknown.position].part[unknown.side] =
                 a[k] > 0 ? std::min(a[k], unknown.upper) : 0;
         }
-        restore_sums(variables, dual_);
+
         for (Variable& v : variables) {
-            const double both = dual_.rule().channels == 1 ? std::min(v.part[0], v.part[1]) : 0;
+            const double both = problem_.rule.channels == 1 ? std::min(v.part[0], v.part[1]) : 0;
             for (double& part : v.part) part -= both;
         }
+        restore_sums(variables, problem_, 1e-14);
         return variables;
     }
 
@@ -210,7 +185,7 @@ class CentralPath {
         });
     }
 
-    const Dual& dual_;
+    const Problem& problem_;
     NewtonSystem system_;
     const size_t count_;
     Vector a_, u_, z_, t_, y_;
@@ -233,9 +208,9 @@ double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem)
     return kTypicalSteps * step + samples * d * features / 10;
 }
 
-size_t follow_central_path(const KernelMatrix& matrix, const Dual& dual,
+size_t follow_central_path(const KernelMatrix& matrix, const Problem& problem, const Dual& dual,
                            const std::function<bool(std::vector<Variable>)>& accept) {
-    CentralPath path(matrix, dual);
+    CentralPath path(matrix, problem, dual);
     double first = 0, lowest = HUGE_VAL;
     for (size_t steps = 1, idle = 0;; ++steps) {
         matrix.context().team.checkpoint();
@@ -244,6 +219,7 @@ size_t follow_central_path(const KernelMatrix& matrix, const Dual& dual,
         idle = complementarity < 0.95 * lowest ? 0 : idle + 1;
         lowest = std::min(lowest, complementarity);
 
+        // Candidates cost about a step, so they wait until the fates have all but stopped changing.
         const bool is_over = steps == kMostSteps || idle > 15 || !(complementarity > 1e-30 * first);
         const bool looks_done =
             changed_fates <= path.size() / 2000 && complementarity < 1e-4 * first;

@@ -19,7 +19,7 @@ double interior_point_cycles(const KernelMatrix& matrix, const Problem& problem)
 // put there and the rest solved for exactly. Each such candidate is feasible and goes to `accept`,
 // until that returns true or progress ends. The dual's residual must be exact. Returns the number
 // of steps.
-size_t follow_central_path(const KernelMatrix& matrix, const Dual& dual,
+size_t follow_central_path(const KernelMatrix& matrix, const Problem& problem, const Dual& dual,
                            const std::function<bool(std::vector<Variable>)>& accept);
 
 }  // namespace cvsvm

@@ -82,7 +82,7 @@ double LinearSolver::refine(double tolerance) {
     return best_gap;
 }
 
-double LinearSolver::follow_path(double tolerance) {
+void LinearSolver::follow_path(double tolerance) {
     const Dual start = dual_;
     double best_gap = HUGE_VAL;
     const auto accept = [&](std::vector<Variable> variables) {
@@ -92,8 +92,7 @@ double LinearSolver::follow_path(double tolerance) {
         if (gap < best_gap) dual_ = std::move(candidate), best_gap = gap;
         return gap <= tolerance;
     };
-    effort_.steps += static_cast<double>(follow_central_path(matrix_, start, accept));
-    return best_gap;
+    effort_.steps += static_cast<double>(follow_central_path(matrix_, problem_, start, accept));
 }
 
 }  // namespace cvsvm

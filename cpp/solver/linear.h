@@ -29,7 +29,7 @@ class LinearSolver {
 
   private:
     double refine(double tolerance);
-    double follow_path(double tolerance);
+    void follow_path(double tolerance);
 
     KernelMatrix& matrix_;
     const Problem& problem_;

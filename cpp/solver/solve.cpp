@@ -22,7 +22,8 @@ bool is_linear(const KernelMatrix& matrix) {
     return matrix.context().samples.kernel().is(KernelType::linear);
 }
 
-// Far more than a sensible problem needs, and a second or two for a small hopeless one.
+// Far more than a sensible problem needs, and a second or two for a small hopeless one: some ten
+// thousand steps for each variable, and every row computed thirty times over.
 double work_budget(const KernelMatrix& matrix, const StopRule& stop) {
     const Samples& samples = matrix.context().samples;
     const auto n = static_cast<double>(matrix.size());
@@ -38,16 +39,25 @@ Dual cold_start(KernelMatrix& matrix, const Problem& problem) {
     return {std::move(variables), std::move(residual), problem.rule};
 }
 
-// Targets on a small scale need a gap on that scale to be solved in any useful sense.
-double target_scale(const Problem& problem) {
-    double low = HUGE_VAL, high = -HUGE_VAL;
-    for (size_t i = 0; i < problem.target.size(); ++i) {
-        const Variable& v = problem.variables[i];
-        if (v.upper[kPlus] == 0 && v.upper[kMinus] == 0) continue;
-        low = std::min(low, problem.target[i]);
-        high = std::max(high, problem.target[i]);
+// The scale of the decision function where that is less than 1, so that it takes a smaller gap to
+// be solved in any useful sense. Regression has it from the bulk of its targets, and ONE_CLASS,
+// which has none, from its residual.
+double natural_scale(const Problem& problem, const Dual& dual) {
+    std::vector<double> targets;
+    for (size_t i = 0; i < dual.size(); ++i) {
+        if (dual[i].upper[kPlus] > 0 && dual[i].upper[kMinus] > 0)
+            targets.push_back(problem.target[i]);
     }
-    return high > low ? std::min(1.0, high - low) : 1;
+    double scale = problem.is_one_class() ? largest_magnitude(dual.residual()) : 1;
+    if (!targets.empty()) {
+        const auto ranked = [&](size_t rank) {
+            std::nth_element(targets.data(), &targets[rank], targets.data() + targets.size());
+            return targets[rank];
+        };
+        const size_t last = targets.size() - 1, tail = last / 20;
+        scale = std::max(ranked(last - tail) - ranked(tail), (ranked(last) - ranked(0)) / 1000);
+    }
+    return scale > 0 ? std::min(1.0, scale) : 1;
 }
 
 // Takes a solver through the stop rule's stages: solve, refine, check.
@@ -64,8 +74,10 @@ class Schedule {
           largest_target_(largest_magnitude(problem.target)) {}
 
     Ending run(const StopRule& stop) {
-        const double coarse = std::max(stop.epsilon, kSolvedGap * target_scale(problem_));
-        const bool is_solved = reach(coarse);
+        const double solved = kSolvedGap * natural_scale(problem_, dual_);
+        const double coarse =
+            stop.mode == StopRule::Mode::polish ? solved : std::max(stop.epsilon, solved);
+        const bool is_solved = reach(coarse) && stays_feasible(coarse);
         Ending ending = is_solved            ? Ending::converged
                         : effort_.is_spent() ? Ending::capped
                                              : Ending::stalled;
@@ -91,6 +103,20 @@ class Schedule {
         }
     }
 
+    // Coefficients that have been far larger than they end up have left their rounding errors in
+    // the channels' sums. This takes those out, and returns whether the gap is then within
+    // `tolerance`.
+    bool stays_feasible(double tolerance) {
+        for (int tries = 0; tries < 3; ++tries) {
+            std::vector<Variable> variables = dual_.variables();
+            if (!restore_sums(variables, problem_, 1e-9)) return true;
+            std::vector<double> residual = residual_of(matrix_, problem_, variables);
+            dual_ = Dual(std::move(variables), std::move(residual), problem_.rule);
+            if (!reach(tolerance)) return false;
+        }
+        return true;
+    }
+
     // Goes on from the gap `coarse` towards the rule's epsilon.
     Ending refine(const StopRule& stop, double coarse) {
         const bool is_polish = stop.mode == StopRule::Mode::polish;
@@ -98,6 +124,7 @@ class Schedule {
         if (is_polish) {
             effort_.step_limit = kPolishSteps;
         } else {
+            // A gap that has not fallen by then is not going to.
             effort_.work_limit = std::min(budget, 30 * effort_.work + 1e8);
         }
         // Kernel values have 24 bits, so a gap below 2^-32 of the residuals is only noise.
@@ -116,14 +143,21 @@ class Schedule {
     // Whether the gap is true. If not, the dual is left with the true residual, after trying to
     // correct the solution from it if `may_correct`.
     bool confirm(double tolerance, bool may_correct) {
-        effort_.work_limit = 3 * effort_.work + 1e7;
+        effort_.work_limit = 3 * effort_.work + 1e7;  // A correction is small, or hopeless.
         std::optional<Dual> best;
+        double corrections = 0;  // They hold only for the coefficients that they were made for.
         for (int tries = may_correct ? 4 : 1;;) {
             const double unit =
                 problem_.is_relative ? std::min(1.0, std::abs(half_spread(dual_.levels()))) : 1;
-            auto residual = audit(matrix_, problem_, dual_, tolerance * unit, effort_.peak);
+            const double drift = 0x1p-48 * effort_.peak + corrections;
+            auto residual = audit(matrix_, problem_, dual_, tolerance * unit, drift);
             if (!residual && (!best || dual_.gap() <= tolerance * unit)) return true;
-            if (residual) dual_.residual() = std::move(*residual);
+            if (residual) {
+                dual_.residual().swap(*residual);
+                std::transform(residual->begin(), residual->end(), dual_.residual().begin(),
+                               residual->begin(), std::minus<>());
+                corrections += largest_magnitude(*residual);
+            }
             if (dual_.gap() <= kSafety * tolerance * unit)
                 return true;  // Only the levels were off.
             if (!best || dual_.gap() < best->gap()) best = dual_;

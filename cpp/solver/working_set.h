@@ -54,8 +54,8 @@ class WorkingSet {
     std::vector<Candidate> known_[2], unknown_[2];  // By direction.
     size_t unchanged_ = 0, seen_ = 0, rounds_ = 0;
     double spread_ = 0;  // The share of each quota that goes to violators other than the worst.
-    std::vector<std::pair<Index, double>>
-        on_trial_;  // The latest admitted, and their coefficients.
+    // The latest admitted, and their coefficients then.
+    std::vector<std::pair<Index, double>> on_trial_;
     bool is_complete_ = false;
 };
 

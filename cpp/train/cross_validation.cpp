@@ -44,12 +44,13 @@ Dual warm_start(const Dual& previous, const Problem& problem, double growth) {
 class Fold {
   public:
     Fold(const Workspace& workspace, const std::vector<Index>& rows,
-         const std::vector<Index>& sample_of_row)
-        : context_(workspace.context()) {
+         const std::vector<Index>& sample_of_row, bool keeps_rows)
+        : context_(workspace.context()), keeps_rows_(keeps_rows) {
         for (const Index row : rows) samples_.push_back(sample_of_row[row]);
         if (workspace.task_count() == 1 || is_linear() || rows.empty()) return;
         columns_.assign(context_.samples, samples_, context_.team);
-        rows_.emplace(context_, columns_, 0, static_cast<Index>(sample_of_row.size()), kClassShare);
+        rows_.emplace(context_, columns_, 0,
+                      keeps_rows ? static_cast<Index>(sample_of_row.size()) : 0, kClassShare);
     }
 
     std::vector<double> values(const Fit& fitted, const Problem& problem,
@@ -66,8 +67,9 @@ class Fold {
             Changes terms = changes_from_zero(dual.variables());
             for (Index& position : terms.positions) position = matrix.sample(position);
             for (double& weight : terms.weights) weight = -weight;
-            if (matrix.access() != KernelMatrix::Access::streamed)
+            if (keeps_rows_ && matrix.access() != KernelMatrix::Access::streamed) {
                 KernelRows::keep(terms.positions, {&*rows_});
+            }
             rows_->add(terms.positions, terms.weights, values.data());
         } else {
             // The one task has every sample in its matrix, so the residual has the answer.
@@ -86,6 +88,7 @@ class Fold {
     bool is_linear() const { return context_.samples.kernel().is(KernelType::linear); }
 
     const KernelContext context_;
+    const bool keeps_rows_;
     std::vector<Index> samples_;
     Columns columns_;
     std::optional<KernelRows> rows_;
@@ -94,7 +97,8 @@ class Fold {
 class CrossValidation {
   public:
     CrossValidation(Workspace& workspace, const std::vector<Formulation>& candidates,
-                    const std::vector<std::vector<Index>>& folds, const StopRule& stop)
+                    const std::vector<std::vector<Index>>& folds, const StopRule& stop,
+                    bool wants_values)
         : workspace_(workspace),
           data_(workspace.data()),
           candidates_(candidates),
@@ -106,14 +110,16 @@ class CrossValidation {
         for (Index s = 0; s < static_cast<Index>(sample_of_row.size()); ++s) {
             sample_of_row[workspace.row_of(s)] = s;
         }
+        const bool keeps_rows = folds.size() <= 64;  // Each fold would index every sample.
         for (size_t f = 0; f < folds.size(); ++f) {
             workspace.context().team.checkpoint();
-            folds_[f].emplace(workspace, folds[f], sample_of_row);
+            folds_[f].emplace(workspace, folds[f], sample_of_row, keeps_rows);
             first_entries_.push_back(entries_);
             entries_ += folds[f].size();
         }
         const size_t cells = candidates.size() * entries_;
-        values_.resize(cells * std::max<size_t>(data_.class_count, 1));
+        if (data_.class_count == 0) values_.resize(cells);
+        if (data_.class_count > 0 && wants_values) values_.resize(cells * data_.class_count);
         votes_ = std::vector<std::atomic<Index>>(cells * data_.class_count);
         solves_ = static_cast<double>(workspace.task_count() * folds.size() * candidates.size());
         stop_.patience /= std::sqrt(solves_);
@@ -179,7 +185,7 @@ class CrossValidation {
             }
             ++votes_[cell * classes + pair[!(values[t] > 0)]];
             const size_t own = data_.classes[fold_rows_[fold][t]];
-            if (own == pair[0] || own == pair[1]) {
+            if (!values_.empty() && (own == pair[0] || own == pair[1])) {
                 values_[cell * classes + pair[own == pair[0]]] = values[t];
             }
         }
@@ -204,12 +210,17 @@ class CrossValidation {
 HeldOut cross_validate(const TrainingData& data, const Kernel& kernel,
                        const std::vector<Formulation>& candidates,
                        const std::vector<std::vector<Index>>& folds, const StopRule& stop,
-                       Team& team) {
+                       bool wants_values, Team& team) {
     // Only the side of a value matters here, or a sum of squares, so the smallest bound will do.
     double bound = HUGE_VAL;
     for (const Formulation& c : candidates) bound = std::min(bound, c.coefficient_bound(data));
-    Workspace workspace(data, kernel, method_for_training(kernel, data.samples, bound), team);
-    return CrossValidation(workspace, candidates, folds, stop).run();
+    std::optional<Workspace> workspace;
+    try {
+        workspace.emplace(data, kernel, method_for_training(kernel, data.samples, bound), team);
+    } catch (const InputError&) {
+        return {{}, {}, std::vector<char>(candidates.size(), true)};
+    }
+    return CrossValidation(*workspace, candidates, folds, stop, wants_values).run();
 }
 
 }  // namespace cvsvm

@@ -71,8 +71,8 @@ Scaling scaling_of(const Problem& problem, const Solution& solution) {
     // A margin that is zero but for rounding can come out negative, which must not swap the
     // classes.
     double scale = 1 / half_spread(levels);
-    if (!solution.is_opencvs && solution.dual.gap() * std::abs(scale) > 0.1)
-        scale = std::abs(scale);
+    const bool is_resolved = solution.dual.gap() * std::abs(scale) <= 0.1;
+    if (!is_resolved && !solution.is_opencvs) scale = std::abs(scale);
     if (!std::isfinite(scale * rho) || std::abs(scale) > 1e100) {
         throw InputError(
             "NU_SVC finds no margin between two of the classes: they overlap in more than the "

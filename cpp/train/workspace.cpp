@@ -63,12 +63,12 @@ size_t Workspace::size_of(size_t task) const {
 void Workspace::for_each_task(const std::function<void(size_t)>& body) {
     // Sizes count only by their order of magnitude, so that pairs which share a class, and with it
     // the processor's cache, mostly stay neighbours.
-    const auto magnitude = [&](Index task) {
-        return std::ilogb(static_cast<double>(size_of(task)));
-    };
+    std::vector<int> magnitudes;
+    for (size_t task = 0; task < tasks_.size(); ++task)
+        magnitudes.push_back(std::ilogb(static_cast<double>(size_of(task))));
     std::vector<Index> order = index_range(0, tasks_.size());
     std::stable_sort(order.begin(), order.end(),
-                     [&](Index a, Index b) { return magnitude(a) > magnitude(b); });
+                     [&](Index a, Index b) { return magnitudes[a] > magnitudes[b]; });
     double cycles = 0;
     for (const Index task : order) cycles += 2e4 + 500 * static_cast<double>(size_of(task));
     context_.team.for_each(order.size(), cycles, [&](size_t i) { body(order[i]); });

@@ -33,6 +33,7 @@ def cross_validate(
     candidates: list[Parameters],
     folds: list[NDArray[np.int32]],
     rule: tuple[int, float, int],
+    wants_values: bool,
     progress: Callable[[float], object] | None,
 ) -> tuple[NDArray[np.float64], NDArray[np.int32], list[bool]]: ...
 def kernel_matrix(

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from .constants import KernelTypes, Types
+from .errors import error
 from .model import Model
 from .training_set import Prepared
 
@@ -23,6 +24,13 @@ def diagnosis(model: Model, data: Prepared) -> str | None:
 
     A few kernel values clear the ordinary model, so that the check costs a small one little.
     """
+    try:
+        return _diagnosis(model, data)
+    except error:  # The kernel is undefined on a pair of samples that training never needed.
+        return None
+
+
+def _diagnosis(model: Model, data: Prepared) -> str | None:
     parameters, vectors = model.parameters, model.vectors
     if parameters.kernel_type not in _USES_GAMMA or len(vectors) < 2:
         return None

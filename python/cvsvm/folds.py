@@ -69,18 +69,21 @@ def cross_validate(
     test_rows: Sequence[Rows],
     rule: StopRule,
     report: Callback | None = None,
+    *,
+    wants_values: bool = True,
 ) -> HeldOut:
     """Solve each candidate on all rows but each fold's.
 
     The candidates must be checked, feasible and have the same kernel. They are quickest in order
-    of rising C. The rule must not be OpenCV's steps.
+    of rising C. The rule must not be OpenCV's steps. Without `wants_values`, a classifier's values
+    are left empty; so is everything if every candidate fails.
     """
     values, winners, failed = _core.cross_validate(
-        data, list(candidates), list(test_rows), rule, report
+        data, list(candidates), list(test_rows), rule, wants_values, report
     )
-    count, entries = len(candidates), sum(map(len, test_rows))
+    count, width = len(candidates), max(data.class_count, 1)
     return HeldOut(
-        values.reshape(count, entries, max(data.class_count, 1)),
-        winners.reshape(count, entries if data.class_count else 0),
+        values.reshape(count, len(values) // (count * width), width),
+        winners.reshape(count, len(winners) // count),
         failed,
     )

@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 
 from .parameters import Parameters
 
+# The columns of Model.report, and the meanings of the first.
+REPORT_COLUMNS = ("ending", "steps", "gap", "primal", "dual", "free", "bounded", "margin")
+ENDINGS = ("converged", "capped", "stalled")
+
 
 @dataclass(frozen=True, eq=False)
 class Functions:

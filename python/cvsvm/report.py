@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .constants import KernelTypes, Types
-from .model import Model
+from .model import ENDINGS, Model
 from .pairs import class_pairs
 from .parameters import Parameters
-from .training import ENDINGS
 
 
 class TrainReport(NamedTuple):

@@ -46,6 +46,9 @@ def search(
     if k_fold < 2:
         raise error(f"kFold must be at least 2, but is {k_fold}", ASSERTION)
 
+    if len(data.samples) < 2:
+        raise error("cross-validation needs at least 2 samples, but there is 1", ASSERTION)
+
     candidates = _candidates(parameters, grids)
     prepared = prepare(data, candidates[0])
     # Past twice the number of rows every fold is empty, and the first candidate wins.
@@ -87,7 +90,7 @@ def _candidates(base: Parameters, grids: Mapping[str, list[float] | None]) -> li
 def _feasible(candidates: list[Parameters], data: Prepared, folds: Folds) -> list[int]:
     limit = 1.0
     if candidates[0].svm_type == Types.NU_SVC:
-        subsets = [folds.order, *map(folds.training_rows, range(len(folds.shifts)))]
+        subsets = itertools.chain([folds.order], map(folds.training_rows, range(len(folds.shifts))))
         limit = min(largest_nu(data.class_sizes(rows)) for rows in subsets)
     feasible = [i for i, candidate in enumerate(candidates) if candidate.nu <= limit]
     if not feasible:
@@ -112,7 +115,9 @@ class _Scorer:
         self._data, self._folds, self._rule = data, folds, rule
         self._test_rows = folds.test_rows()
         self._entries = np.concatenate(self._test_rows)
-        self.last_failure = "the kernel overflows, or no margin is left between two classes"
+        self.last_failure = (
+            "the kernel is not finite on these samples, or two classes have no margin"
+        )
 
     def errors(self, candidates: list[Parameters], report: Callback | None) -> NDArray[np.float64]:
         if len(self._entries) == 0:
@@ -140,11 +145,9 @@ class _Scorer:
     def _all_at_once(
         self, candidates: list[Parameters], report: Callback | None
     ) -> list[NDArray[Any] | None]:
-        try:
-            held_out = cross_validate(self._data, candidates, self._test_rows, self._rule, report)
-        except error as failure:
-            self.last_failure = str(failure)
-            return [None] * len(candidates)
+        held_out = cross_validate(
+            self._data, candidates, self._test_rows, self._rule, report, wants_values=False
+        )
         found = held_out.winners if self._data.class_count else held_out.values[:, :, 0]
         return [None if failed else row for row, failed in zip(found, held_out.failed, strict=True)]
 

@@ -7,18 +7,15 @@ from numpy.typing import NDArray
 
 from . import _core
 from .compression import compressed
-from .constants import KernelTypes, Types
+from .constants import Types
 from .degeneracy import diagnosis
 from .errors import ConvergenceWarning, ParameterWarning, warn
-from .model import Functions, Model
+from .model import REPORT_COLUMNS, Functions, Model
 from .parameters import Parameters
 from .progress import Callback, Progress, reporting
 from .stopping import SOLVED_GAP, Mode, StopRule, stop_rule
 from .training_set import Prepared, TrainingSet, largest_nu, prepare
 
-# The columns of Model.report, and the meanings of the first.
-REPORT_COLUMNS = ("ending", "steps", "gap", "primal", "dual", "free", "bounded", "margin")
-ENDINGS = ("converged", "capped", "stalled")
 _GAP = REPORT_COLUMNS.index("gap")
 
 
@@ -65,7 +62,7 @@ def fit(
         var_all=data.var_all,
         report=outcomes,
     )
-    return compressed(model) if parameters.kernel_type == KernelTypes.LINEAR else model
+    return compressed(model)
 
 
 def _warn_if_unsound(

@@ -13,6 +13,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cvsv
 _OPENCV_DATA = Path("/usr/share/doc/opencv-doc/examples/data")
 _FASHION_DATA = Path("/usr/share/datasets/fashion-mnist")
 _SCALINGS = {"raw": np.asarray, "standard": standardised, "unit": to_unit_range}
+_OFTEN_ABSENT = ("Mas_Vnr_Type", "Misc_Feature")  # Columns of Ames whose "None" reads as missing.
 
 
 class MissingData(Exception):
@@ -111,7 +112,7 @@ SOURCES = {
     "computers": partial(_table, "Ecdat/Computers", "price", transform=np.log),
     "credit": partial(_table, "modeldata/credit_data", "Status"),
     "doctors": partial(_table, "Ecdat/DoctorContacts", "mdu", transform=np.log1p),
-    "houses": partial(_table, "modeldata/ames", "Sale_Price", transform=np.log),
+    "houses": partial(_table, "modeldata/ames", "Sale_Price", _OFTEN_ABSENT, np.log),
     "insurance": partial(_table, "AER/HealthInsurance", "insurance"),
     "remote-work": partial(_table, "modeldata/stackoverflow", "Remote"),
     "speech": partial(_table, "modeldata/pd_speech", "class"),

@@ -29,6 +29,7 @@ from support.models import (
 )
 
 CASE_COUNT = int(os.environ.get("CVSVM_PROPERTY_CASES", "300"))
+ONCE_WRONG = (323, 1074, 1650, 5466, 9224, 13129, 17965, 18074)  # Rounding hid a fault in these.
 SIZES = (1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65)
 LAYOUTS = (
     np.ascontiguousarray,
@@ -127,7 +128,12 @@ def assert_predicts_its_functions(svm, case, layout):
     spec, rows = case.spec, case.samples[:40]
     pairs = class_pairs(spec, case.responses)
     exact = exact_decisions(svm, spec, rows, len(pairs))
-    sizes = term_sizes(spec, rows, svm.getSupportVectors())
+    if np.isnan(exact).any():  # A fractional power of a pair that training never needed.
+        with pytest.raises(cvsvm.error, match="fractional degree"):
+            svm.predict(layout(rows))
+        return
+    # Below 1e-38 a float32 underflows, so its rounding no longer shrinks with it.
+    sizes = np.maximum(term_sizes(spec, rows, svm.getSupportVectors()), 1e-38)
     functions = map(svm.getDecisionFunction, range(len(pairs)))
     slack = np.stack(
         [sizes[:, at[0]] @ abs(alpha[0]) + abs(rho) for rho, alpha, at in functions], 1
@@ -154,7 +160,7 @@ def rng(seed, restore_settings):
     _core.set_instruction_set(before)
 
 
-@pytest.mark.parametrize("seed", range(CASE_COUNT))
+@pytest.mark.parametrize("seed", sorted({*range(CASE_COUNT), *ONCE_WRONG}))
 def test_case(rng):
     case, layout = draw_case(rng), pick(rng, LAYOUTS)
     spec, svm = case.spec, create(cvsvm, case.spec)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..constants import KernelTypes, Solvers, Types
+from ..model import ENDINGS, REPORT_COLUMNS
 from ..parameters import Parameters
 from ..stopping import SOLVED_GAP, Mode, stop_rule
-from ..training import ENDINGS, REPORT_COLUMNS
 from ..training_set import TrainingSet
 from .contenders import LONGEST_CV2_RUN, Contender, train_ours
 from .optimality import Optimality

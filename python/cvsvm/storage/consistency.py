@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..constants import INT_MAX, KernelTypes
-from ..model import Functions, Model
-from ..training import ENDINGS, REPORT_COLUMNS
+from ..model import ENDINGS, REPORT_COLUMNS, Functions, Model
 from .tree import invalid
 
 
