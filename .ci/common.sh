@@ -20,7 +20,7 @@ need() {
 
 need g++ python3-dev python3-venv
 if command -v ccache >/dev/null; then
-    export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
 fi
 
 # Activates an environment with the build tools.
