@@ -57,21 +57,28 @@ void add_rows(const float* const* rows, const double* weights, size_t count, dou
 template <class T, class A, class Read>
 CVSVM_INLINE T dot_with(const A* a, const T* b, size_t size, Read read) {
     constexpr size_t kStep = kLanesOf<T>;
-    T total = 0;
+    if (size < kStep) {
+        T total = 0;
+        for (size_t k = 0; k < size; ++k) total += a[k] * b[k];
+        return total;
+    }
+    // The last vector overlaps the one before, and counts only the lanes that are new.
+    const size_t whole = (size - 1) / kStep * kStep, last = size - kStep;
+    const auto is_new = lane_numbers<T>() > static_cast<T>(static_cast<int>(whole - last) - 1);
+    Lanes<T> total = read(a + last) * select(is_new, load(b + last), Lanes<T>{});
     size_t k = 0;
-    if (size >= kStep) {
-        Lanes<T> sums[4] = {};
-        for (; k + 4 * kStep <= size; k += 4 * kStep) {
+    if (whole >= 4 * kStep) {
+        Lanes<T> sums[4] = {total};
+        for (; k + 4 * kStep <= whole; k += 4 * kStep) {
             CVSVM_UNROLL
             for (size_t v = 0; v < 4; ++v) {
                 sums[v] = fma(read(a + k + v * kStep), load(b + k + v * kStep), sums[v]);
             }
         }
-        for (; k + kStep <= size; k += kStep) sums[0] = fma(read(a + k), load(b + k), sums[0]);
-        total = sum_of<T>((sums[0] + sums[1]) + (sums[2] + sums[3]));
+        total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
-    for (; k < size; ++k) total += a[k] * b[k];
-    return total;
+    for (; k < whole; k += kStep) total = fma(read(a + k), load(b + k), total);
+    return sum_of<T>(total);
 }
 
 void dot_rows(const float* a, size_t a_rows, const float* b, size_t b_rows, size_t size,
