@@ -56,8 +56,8 @@ def optimality(functions, spec, samples, responses, weights=None):
         assert np.isin(function.rows, rows).all(), "a support vector is from another class"
         c = np.bincount(function.rows, function.alpha, len(samples))[rows]
         values, magnitude = _kernel_sums(spec, samples[rows], samples[function.rows], function)
-        # LINEAR is granted only the rounding of this check's own float64 sums.
-        rounding = magnitude * (2.0**-52 if spec.kernel == "LINEAR" else 2.0**-23)
+        # LINEAR is granted only this check's own rounding: an ulp in each of a gap's two ends.
+        rounding = magnitude * (2.0**-51 if spec.kernel == "LINEAR" else 2.0**-23)
         gap, unit, breach = _judge(spec, c, targets, values - function.rho, weights[rows])
         results.append(Optimality(float(gap * unit), float(rounding * unit), float(breach)))
     return results
