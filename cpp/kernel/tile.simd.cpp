@@ -120,6 +120,13 @@ CVSVM_NOINLINE void sum_dense(const Group& group, const Block& block,
             sum_in_registers<T, kRows, kVectors>(group, r, block.shifted(v * kLanes));
         }
     }
+    if constexpr (Vectors <= kRegisterVectors) {
+        // One row of so few vectors would wait for each sum in turn.
+        for (; r + 2 <= group.height; r += 2) {
+            lookahead.advance(2);
+            sum_in_registers<T, 2, Vectors>(group, r, block);
+        }
+    }
     for (; r < group.height; ++r) {
         lookahead.advance(1);
         sum_in_registers<T, 1, Vectors>(group, r, block);

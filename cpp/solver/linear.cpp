@@ -32,6 +32,7 @@ std::vector<double> linear_residual(const KernelMatrix& matrix, const Problem& p
     const auto cycles = static_cast<double>(residual.size() * (w.size() / 2 + 10));
     matrix.context().team.for_ranges(residual.size(), 256, cycles, [&](size_t first, size_t last) {
         for (size_t i = first; i < last; ++i) {
+            if (variables[i].upper[kPlus] == 0 && variables[i].upper[kMinus] == 0) continue;
             residual[i] -= dot(samples.original(matrix.sample(i)), w.data(), w.size());
         }
     });

@@ -8,7 +8,8 @@ namespace cvsvm {
 std::vector<double> linear_weights(const KernelMatrix& matrix,
                                    const std::vector<Variable>& variables);
 
-// target - Kb for the linear kernel, by way of the weight vector and in double precision.
+// target - Kb for the linear kernel, by way of the weight vector and in double precision. Variables
+// that cannot move are left at their target.
 std::vector<double> linear_residual(const KernelMatrix& matrix, const Problem& problem,
                                     const std::vector<Variable>& variables);
 

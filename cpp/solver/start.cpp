@@ -53,7 +53,7 @@ std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatr
 
     // The residual if each total were spread evenly over a sample of its side.
     std::vector<Index> sides[2] = {positions_on(problem, kPlus), positions_on(problem, kMinus)};
-    std::vector<Variable> spread(variables.size());
+    std::vector<Variable> spread = problem.variables;
     for (const size_t side : {kPlus, kMinus}) {
         const size_t count = std::min(sides[side].size(), rows / 10);
         for (size_t m = 0; m < count; ++m) {

@@ -74,6 +74,12 @@ class Parameters:
             raise error(f"the kernel type {self.kernel_type} is unknown", BAD_ARGUMENT)
         return _KERNEL_FIELDS[self.kernel_type]
 
+    def but(self, **changes: Any) -> Parameters:
+        """`dataclasses.replace`, without the checks that make it as slow as a tiny training."""
+        changed = object.__new__(Parameters)
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
+
     def checked(self) -> Parameters:
         """Check the used parameters and, as cv2 does, reset the unused ones."""
         used = self.kernel_fields + self.type_fields

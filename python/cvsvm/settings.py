@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -126,7 +125,7 @@ class Settings:
         self._solver = as_solver(val)
 
     def _set(self, **changes: Any) -> None:
-        self._parameters = replace(self._parameters, **changes)
+        self._parameters = self._parameters.but(**changes)
 
 
 def as_solver(value: object) -> int:
