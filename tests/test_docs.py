@@ -1,4 +1,4 @@
-"""The README and the docs: their Python blocks run, in order per page."""
+"""The README and the docs: their Python blocks run, in order per page, and their links lead on."""
 
 import re
 
@@ -33,6 +33,13 @@ def test_python_blocks_run(page, tmp_path):
     (folder := tmp_path / "empty").mkdir()
     result = python(script, cwd=folder)
     assert result.returncode == 0, result.stderr
+
+
+@each_page
+def test_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_the_porting_tables_quote_their_samples():
