@@ -49,6 +49,15 @@ class Team {
         });
     }
 
+    // The same with as few ranges as keep every thread busy, each of at most `most` items and, but
+    // for the last, a multiple of `unit`. No result may depend on where they end.
+    template <class Body>
+    void for_parts(size_t count, size_t unit, size_t most, double cycles, const Body& body) {
+        const size_t threads = worth_sharing(cycles) ? static_cast<size_t>(size_) : 1;
+        const size_t parts = round_up(divide_up(count, most), threads > 1 ? 2 * threads : 1);
+        if (count > 0) for_ranges(count, round_up(divide_up(count, parts), unit), cycles, body);
+    }
+
     // Throws if the call has been cancelled, or has failed on another thread.
     void checkpoint();
 

@@ -49,6 +49,8 @@ class RowArena {
     RowArena& operator=(const RowArena&) = delete;
     ~RowArena() { cache_.give_back(slabs_); }
 
+    size_t length() const { return length_; }
+
     // Null if the cache has no room, or the rows are longer than it was made for.
     float* allocate();
 

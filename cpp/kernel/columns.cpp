@@ -52,4 +52,16 @@ void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
     (rounds_as_opencv_ ? loops<OpenCvTileLoops>().fill : loops<TileLoops>().fill)(tile);
 }
 
+void Columns::fill_rows(const Samples& samples, Span<const Index> members, size_t first,
+                        float* const* out) const {
+    const Row* rows[kTileRows];
+    float* parts[kTileRows];
+    for (size_t r = 0; r < members.size(); ++r) rows[r] = &samples.row(members[r]);
+    for (const size_t step = members.size() == 1 ? width() : 2 * good_width(); first < width();
+         first += step) {
+        for (size_t r = 0; r < members.size(); ++r) parts[r] = out[r] + first;
+        fill({rows, members.size()}, first, std::min(first + step, width()), parts);
+    }
+}
+
 }  // namespace cvsvm

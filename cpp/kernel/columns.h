@@ -32,6 +32,10 @@ class Columns {
     // kPadding, and there are at most kTileRows rows.
     void fill(Span<const Row* const> rows, size_t first, size_t last, float* const* out) const;
 
+    // The same for the rows of these samples, from column `first` to the end, into whole rows.
+    void fill_rows(const Samples& samples, Span<const Index> members, size_t first,
+                   float* const* out) const;
+
   private:
     const Kernel* kernel_ = nullptr;
     bool rounds_as_opencv_ = false;

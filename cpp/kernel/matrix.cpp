@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simd/arrays.h"
+
 namespace cvsvm {
 
 Group::Group(const KernelContext& context, std::vector<Index> samples, double cache_share)
@@ -44,18 +46,23 @@ void KernelMatrix::lay_out() {
 KernelMatrix::Access KernelMatrix::best_access() const {
     constexpr size_t kMostSingly = 3072;     // A solver holds up to its square in values.
     constexpr size_t kCachedFloats = 90000;  // Packed columns that a second-level cache holds.
-    constexpr double kMemoryCycles = 10;  // To fault a value's memory in, and read it a few times.
-    constexpr size_t kDearToPack = 256;   // A streamed block packs its samples anew in each round.
-    const Kernel& kernel = context_.samples.kernel();
-    const size_t features = context_.samples.features();
-    const bool is_shared = sharing_ == Sharing::all;
-    if (kernel.is(KernelType::custom) && !is_shared) return Access::kept;
-    if (size() <= kMostSingly && (is_shared || size() * features <= kCachedFloats)) {
-        return Access::singly;
-    }
-    const bool is_dear = context_.samples.value_cycles() >= kMemoryCycles ||
-                         features > kDearToPack || kernel.is(KernelType::custom);
-    return is_dear || size() <= kMostSingly * (is_shared ? 2 : 1) ? Access::kept : Access::streamed;
+    constexpr size_t kDearToPack = 256;      // Streaming packs a sample anew for each update.
+    const Samples& samples = context_.samples;
+    const bool is_custom = samples.kernel().is(KernelType::custom);
+    const bool is_reused = sharing_ == Sharing::all;
+    // Streaming computes a value about three times, and for LINEAR only within the block. Keeping
+    // it means faulting its memory in and reading it a few times, but it may serve other problems.
+    const bool is_alone = sharing_ == Sharing::none;
+    const bool is_dear = context_.is_linear() ? samples.features() > size()
+                                              : samples.value_cycles() >= (is_alone ? 16 : 10) ||
+                                                    samples.features() > kDearToPack || is_custom;
+    const size_t most_unstreamed = is_reused                          ? 2 * kMostSingly
+                                   : is_alone || context_.is_linear() ? 1900
+                                                                      : kMostSingly;
+    if (!is_dear && !parent_ && size() > most_unstreamed) return Access::streamed;
+
+    const bool is_cached = !is_custom && size() * samples.features() <= kCachedFloats;
+    return size() <= kMostSingly && (is_reused || is_cached) ? Access::singly : Access::kept;
 }
 
 void KernelMatrix::keep(Span<const Index> positions) {
@@ -135,11 +142,40 @@ void KernelMatrix::add_rows(Span<const Index> positions, Span<const double> weig
 std::vector<double> KernelMatrix::sum_rows_at(Span<const Index> positions,
                                               Span<const double> weights,
                                               Span<const Index> columns) const {
+    if (context_.is_linear()) return linear_sum_at(positions, weights, columns);
     const Columns packed(context_.samples, samples_at(columns), context_.team);
     const KernelRows rows(context_, packed, 0, 0, 0);
     std::vector<double> sums(packed.width());
     rows.add(samples_at(positions), weights, sums.data());
     return sums;
+}
+
+// By way of the weighted sum of the rows' samples, which needs no kernel value.
+std::vector<double> KernelMatrix::linear_sum_at(Span<const Index> positions,
+                                                Span<const double> weights,
+                                                Span<const Index> columns) const {
+    const ArrayLoops& arrays = loops<ArrayLoops>();
+    const auto values_at = [&](Index i) { return context_.samples.row(samples_[i]).values; };
+    std::vector<const float*> rows(positions.size());
+    std::transform(positions.begin(), positions.end(), rows.begin(), values_at);
+    std::vector<double> w(context_.samples.features()), sums(columns.size());
+    arrays.add_rows(rows.data(), weights.data(), rows.size(), w.data(), w.size());
+    context_.team.for_ranges(
+        columns.size(), 256, sum_cycles(0, columns.size()), [&](size_t first, size_t last) {
+            for (size_t m = first; m < last; ++m)
+                sums[m] = arrays.dot_mixed(values_at(columns[m]), w.data(), w.size());
+        });
+    return sums;
+}
+
+double KernelMatrix::sum_cycles(size_t rows, size_t columns) const {
+    if (!context_.is_linear()) return tile_cycles(rows, columns);
+    return static_cast<double>((rows + columns) * (context_.samples.features() / 2 + 30));
+}
+
+double KernelMatrix::tile_cycles(size_t rows, size_t columns) const {
+    return static_cast<double>(rows * round_up(columns, kPadding)) *
+           context_.samples.value_cycles();
 }
 
 std::vector<Index> KernelMatrix::samples_at(Span<const Index> positions) const {

@@ -41,6 +41,8 @@ class KernelMatrix {
     size_t size() const { return samples_.size(); }
     Index sample(size_t position) const { return samples_[position]; }
 
+    std::vector<Index> samples_at(Span<const Index> positions) const;
+
     size_t group_count() const { return groups_[1] ? 2 : 1; }
     size_t group_start(size_t g) const { return g == 0 ? 0 : split_; }
     const Group& group(size_t g) const { return *groups_[g]; }
@@ -64,12 +66,17 @@ class KernelMatrix {
     // out += the sum of weights[m] times the row at positions[m].
     void add_rows(Span<const Index> positions, Span<const double> weights, double* out) const;
 
-    // That sum at the positions `columns` only, padded. No row is looked up or kept.
+    // That sum at the positions `columns` only. No row is looked up or kept.
     std::vector<double> sum_rows_at(Span<const Index> positions, Span<const double> weights,
                                     Span<const Index> columns) const;
 
+    // Roughly what that costs, and what a tile of values does.
+    double sum_cycles(size_t rows, size_t columns) const;
+    double tile_cycles(size_t rows, size_t columns) const;
+
   private:
-    std::vector<Index> samples_at(Span<const Index> positions) const;
+    std::vector<double> linear_sum_at(Span<const Index> positions, Span<const double> weights,
+                                      Span<const Index> columns) const;
     void lay_out();
     Access best_access() const;
 

@@ -71,33 +71,38 @@ void KernelRows::add(Span<const Index> samples, Span<const double> weights, doub
     const auto absent = static_cast<size_t>(std::count(kept.begin(), kept.end(), nullptr));
     const double cycles = static_cast<double>(absent) * columns_.row_cycles() +
                           static_cast<double>(samples.size() * columns_.width()) / 2;
-    const size_t step = absent > 0 ? columns_.good_width() : kKeptWidth;
+    const size_t strip = absent > 0 ? columns_.good_width() : kKeptWidth;
+    const size_t most = absent > 0 ? 4 * strip : strip;
     const auto add_rows = loops<ArrayLoops>().add_rows;
 
-    context_.team.for_ranges(columns_.width(), step, cycles, [&](size_t first, size_t last) {
-        const size_t width = last - first;
-        Buffer<float> scratch;
-        if (absent > 0) scratch.ensure(std::min(absent, kPassingRows) * width);
-        for (size_t start = 0; start < samples.size(); start += kPassingRows) {
-            if (start % (16 * kPassingRows) == kPassingRows) context_.team.checkpoint();
-            const size_t count = std::min(kPassingRows, samples.size() - start);
-            const float* values[kPassingRows];
-            const Row* rows[kPassingRows];
-            float* computed[kPassingRows];
-            size_t missing = 0;
-            for (size_t m = 0; m < count; ++m) {
-                if (kept[start + m]) {
-                    values[m] = kept[start + m] + first;
-                } else {
+    context_.team.for_parts(
+        columns_.width(), strip / 2, most, cycles, [&](size_t first, size_t last) {
+            const size_t stride = std::min(strip, last - first);
+            Buffer<float> scratch;
+            if (absent > 0) scratch.ensure(std::min(absent, kPassingRows) * stride);
+            for (size_t start = 0; start < samples.size(); start += kPassingRows) {
+                if (start % (4 * kPassingRows) == kPassingRows) context_.team.checkpoint();
+                const size_t count = std::min(kPassingRows, samples.size() - start);
+                const float* values[kPassingRows];
+                const Row* rows[kPassingRows];
+                float* computed[kPassingRows];
+                size_t missing = 0;
+                for (size_t m = 0; m < count; ++m) {
+                    if (kept[start + m]) continue;
                     rows[missing] = &context_.samples.row(samples[start + m]);
-                    values[m] = computed[missing] = &scratch[missing * width];
+                    values[m] = computed[missing] = &scratch[missing * stride];
                     ++missing;
                 }
+                for (size_t t = first; t < last; t += strip) {
+                    const size_t width = std::min(strip, last - t);
+                    for (size_t m = 0; m < count && missing < count; ++m) {
+                        if (kept[start + m]) values[m] = kept[start + m] + t;
+                    }
+                    if (missing > 0) columns_.fill({rows, missing}, t, t + width, computed);
+                    add_rows(values, &weights[start], count, out + t, width);
+                }
             }
-            if (missing > 0) columns_.fill({rows, missing}, first, last, computed);
-            add_rows(values, &weights[start], count, out + first, width);
-        }
-    });
+        });
 }
 
 }  // namespace cvsvm

@@ -16,6 +16,8 @@ struct KernelContext {
     const std::vector<float>& diagonal;
     Cache& cache;
     Team& team;
+
+    bool is_linear() const { return samples.kernel().is(KernelType::linear); }
 };
 
 // The kernel rows of a range of samples against one set of columns, kept as far as the cache

@@ -52,10 +52,14 @@ struct Block {
 
     template <size_t Vectors>
     CVSVM_INLINE void add(float* out, const Floats (&sums)[Vectors]) const {
-        CVSVM_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) {
-            float* place = out + column + v * kLanes;
-            store(place, number == 0 ? sums[v] : load(place) + sums[v]);
+        out = opaque(out + column);
+        if (number == 0) {
+            CVSVM_UNROLL
+            for (size_t v = 0; v < Vectors; ++v) store(out + v * kLanes, sums[v]);
+        } else {
+            CVSVM_UNROLL
+            for (size_t v = 0; v < Vectors; ++v)
+                store(out + v * kLanes, load(out + v * kLanes) + sums[v]);
         }
     }
 };
@@ -134,20 +138,34 @@ CVSVM_NOINLINE void sum_dense(const Group& group, const Block& block,
 }
 
 template <Term T, size_t Vectors>
-CVSVM_NOINLINE void sum_sparse(const Group& group, const Block& block,
+CVSVM_NOINLINE void sum_sparse(const Group& group, const Block block,
                                Lookahead<Vectors>& lookahead) {
-    for (size_t r = 0; r < group.height; ++r) {
-        lookahead.advance(1);
+    // Finding all the lists first lets their cache misses overlap.
+    const size_t height = group.height;
+    const Nonzero *begins[kTileRows], *ends[kTileRows];
+    for (size_t r = 0; r < height; ++r) {
         const Row& row = *group.rows[r];
-        const Nonzero* next = row.nonzeros + row.block_starts[block.number];
-        const Nonzero* const end = row.nonzeros + row.block_starts[block.number + 1];
-        if (next == end && block.number > 0) continue;
+        begins[r] = row.nonzeros + row.block_starts[block.number];
+        ends[r] = row.nonzeros + row.block_starts[block.number + 1];
+        CVSVM_PREFETCH(begins[r]);
+        CVSVM_PREFETCH(begins[r] + 8);
+        CVSVM_PREFETCH(begins[r] + 16);
+        CVSVM_PREFETCH(begins[r] + 24);
+    }
+    constexpr size_t kPanels = Vectors * kLanes / kPadding;
+    const float* panels[kPanels];
+    CVSVM_UNROLL
+    for (size_t p = 0; p < kPanels; ++p) panels[p] = opaque(block.shifted(p * kPadding).panel);
+
+    for (size_t r = 0; r < height; ++r) {
+        lookahead.advance(1);
+        if (begins[r] == ends[r] && block.number > 0) continue;
         Floats sums[Vectors] = {};
-        for (; next != end; ++next) {
-            CVSVM_PREFETCH(next + kFeatureBlock / 2);  // For the next block.
+        for (const Nonzero *next = begins[r], *end = ends[r]; next != end; ++next) {
             CVSVM_UNROLL
-            for (size_t v = 0; v < Vectors; ++v) {
-                sums[v] = add_term<T>(sums[v], splat(next->value), block.feature(next->offset, v));
+            for (size_t t = 0; t < Vectors * kLanes; t += kLanes) {
+                const Floats y = load(panels[t / kPadding] + next->offset + t % kPadding);
+                sums[t / kLanes] = add_term<T>(sums[t / kLanes], splat(next->value), y);
             }
         }
         block.add(group.out[r], sums);
@@ -250,6 +268,22 @@ void from_products(const Formula& formula, float* values, size_t width) {
     }
 }
 
+// values[t] = 2^(rate exponent_at(t))
+template <size_t Vectors = 4, class Exponent>
+CVSVM_INLINE void exponentiate(float* values, size_t width, Floats rate, Exponent exponent_at,
+                               size_t t = 0) {
+    for (; t + Vectors * kLanes <= width; t += Vectors * kLanes) {
+        Floats x[Vectors];
+        CVSVM_UNROLL
+        for (size_t v = 0; v < Vectors; ++v) x[v] = exponent_at(t + v * kLanes);
+        exp2_each(x, rate);
+        CVSVM_UNROLL
+        for (size_t v = 0; v < Vectors; ++v) store(values + t + v * kLanes, x[v]);
+    }
+    if constexpr (Vectors * kLanes > kPadding)
+        exponentiate<Vectors / 2>(values, width, rate, exponent_at, t);
+}
+
 // Turns the sums into exp(-gamma distance).
 void from_distances(const Tile& tile) {
     const double exact_rate = -tile.formula.gamma * kLog2E;
@@ -257,8 +291,9 @@ void from_distances(const Tile& tile) {
     const float* norms = tile.norms;
     for (size_t r = 0; r < tile.height; ++r) {
         const Term term = tile.rows[r]->term;
+        float* sums = tile.out[r];
         if (term == Term::difference) {
-            transform(tile.out[r], tile.width, [=](Floats sum, size_t) { return exp2(sum, rate); });
+            exponentiate(sums, tile.width, rate, [=](size_t t) { return load(sums + t); });
         } else if (term == Term::chi2) {
             // Negative features can make this distance negative.
             transform(tile.out[r], tile.width, [=](Floats sum, size_t) {
@@ -268,8 +303,8 @@ void from_distances(const Tile& tile) {
             // A sample so far away that its norm overflows can give NaN, which exp2 takes for far.
             const Floats factor = splat(term == Term::product ? -2.0f : -4.0f);
             const Floats norm = splat(tile.rows[r]->norm);
-            transform(tile.out[r], tile.width, [=](Floats sum, size_t t) {
-                return exp2(fma(sum, factor, norm + load(norms + t)), rate);
+            exponentiate(sums, tile.width, rate, [=](size_t t) {
+                return fma(load(sums + t), factor, norm + load(norms + t));
             });
         }
     }

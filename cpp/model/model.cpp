@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "base/magnitude.h"
 #include "simd/arrays.h"
 
 namespace cvsvm {
@@ -48,8 +49,7 @@ double Model::cycles() const {
 
 const std::list<Evaluator>& Model::evaluators() const {
     std::call_once(has_evaluators_, [&] {
-        double largest = 0;
-        for (const double alpha : functions_.alpha) largest = std::max(largest, std::abs(alpha));
+        const double largest = largest_magnitude(functions_.alpha);
         std::list<Evaluator> made;
         for (Cohort& cohort : cohorts_for_prediction(kernel_, vectors_, largest)) {
             made.emplace_back(kernel_, vectors_, functions_, labels_.size(), std::move(cohort));
@@ -64,9 +64,9 @@ size_t Model::batch_size(size_t samples) const {
     constexpr size_t kMostSums = size_t{1} << 20;
     const bool is_mostly_overhead = cycles() < 200;
     const size_t wanted = kernel_.is(KernelType::custom) ? 1024
-                          : is_mostly_overhead           ? 256
-                          : samples < 1024               ? 64
-                                                         : 128;
+                          : is_mostly_overhead
+                              ? 256
+                              : std::clamp<size_t>(samples / 16 / 64 * 64, 64, 512);
     return std::clamp<size_t>(kMostSums / function_count() / kPadding * kPadding, 1, wanted);
 }
 

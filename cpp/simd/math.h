@@ -20,14 +20,34 @@ CVSVM_INLINE V polynomial(V x, const T (&c)[N]) {
 
 // 2^(x rate) for an exponent below 128, within an ulp. NaN gives 0, and so does any exponent below
 // -100, which keeps slow subnormal numbers out of all that is computed from the result.
-CVSVM_INLINE Floats exp2(Floats x, Floats rate) {
+// Each stage is taken for all N vectors in turn, so that their long chains of operations overlap.
+template <size_t N>
+CVSVM_INLINE void exp2_each(Floats (&x)[N], Floats rate) {
     constexpr float kFit[] = {1.0f,           0.693147206f,   0.240226485f,   0.0555032904f,
                               0.00961837325f, 0.00133998483f, 0.000153707048f};  // On [-1/2, 1/2].
     constexpr float kRounder = 0x1.8p23f;  // Adding it leaves the nearest integer in the low bits.
-    const Floats whole = fma(x, rate, splat(kRounder));
-    const Floats power = polynomial(fma(x, rate, kRounder - whole), kFit);
-    const FloatBits scaled = bit_cast<FloatBits>(power) + (bit_cast<FloatBits>(whole) << 23u);
-    return select(whole > kRounder - 100, bit_cast<Floats>(scaled), Floats{});
+    Floats whole[N], power[N];
+    CVSVM_UNROLL
+    for (size_t v = 0; v < N; ++v) whole[v] = fma(x[v], rate, splat(kRounder));
+    CVSVM_UNROLL
+    for (size_t v = 0; v < N; ++v)
+        x[v] = fma(x[v], rate, kRounder - whole[v]), power[v] = splat(kFit[6]);
+    CVSVM_UNROLL
+    for (size_t i = 1; i <= 6; ++i) {
+        CVSVM_UNROLL
+        for (size_t v = 0; v < N; ++v) power[v] = fma(power[v], x[v], splat(kFit[6 - i]));
+    }
+    CVSVM_UNROLL
+    for (size_t v = 0; v < N; ++v) {
+        const auto scaled = bit_cast<FloatBits>(power[v]) + (bit_cast<FloatBits>(whole[v]) << 23u);
+        x[v] = select(whole[v] > kRounder - 100, bit_cast<Floats>(scaled), Floats{});
+    }
+}
+
+CVSVM_INLINE Floats exp2(Floats x, Floats rate) {
+    Floats one[] = {x};
+    exp2_each(one, rate);
+    return one[0];
 }
 
 // e^x to about 1e-11, which almost always rounds to the nearest float. NaN stays NaN.

@@ -77,6 +77,16 @@ CVSVM_INLINE To bit_cast(From from) {
     return to;
 }
 
+// The pointer, in a register of its own. Left to itself, the compiler derives it afresh at each
+// use.
+template <class T>
+CVSVM_INLINE T* opaque(T* pointer) {
+#if defined(__GNUC__) || defined(__clang__)
+    asm("" : "+r"(pointer));
+#endif
+    return pointer;
+}
+
 template <class V>
 CVSVM_INLINE V load_as(const void* from) {
     V v;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/magnitude.h"
 #include "kernel/exact.h"
 
 namespace cvsvm {
@@ -51,7 +52,7 @@ double harmless_error(const Problem& problem, const Levels& levels) {
 }  // namespace
 
 double residual_noise(const KernelMatrix& matrix, const Dual& dual) {
-    const bool is_exact = matrix.context().samples.kernel().is(KernelType::linear);
+    const bool is_exact = matrix.context().is_linear();
     return (is_exact ? 0x1p-44 : kRounding / 4) * term_sizes(matrix, dual).root_sum_of_squares;
 }
 
@@ -71,7 +72,7 @@ std::optional<std::vector<double>> audit(const KernelMatrix& matrix, const Probl
     if (noise <= kRounding * sizes.sum && noise <= harmless) return std::nullopt;
 
     // Noise is a typical size, so the margin is many times that.
-    const std::vector<Index> doubtful = unsettled(dual, levels, tolerance + 30 * noise);
+    const std::vector<Index> doubtful = dual.unsettled(levels, tolerance + 30 * noise);
     const Changes terms = changes_from_zero(dual.variables());
     Dual exact = dual;
     std::vector<double> magnitudes(doubtful.size() + 1);

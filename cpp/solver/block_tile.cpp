@@ -25,30 +25,33 @@ void BlockTile::assign(Span<const Index> members, size_t unchanged) {
     }
     is_packed_ = false;
     // Most rows of a fresh tile will be wanted, and making them now lets every thread take part.
-    const bool is_streamed = matrix_.access() == Access::streamed;
-    if (!is_streamed && (matrix_.access() == Access::singly || unchanged > 0 || size < 512)) return;
-    if (is_streamed) pack();
+    if (matrix_.access() == Access::singly || unchanged > 0 || size < 512) return;
     for (Storage& row : Span(storage_.data(), members.size())) {
         if (!row.values) row.values = arena_.allocate();
     }
     const auto cycles = static_cast<double>(2 * size * size);
     matrix_.context().team.for_ranges(members.size(), 24, cycles, [&](size_t first, size_t last) {
-        if (is_streamed) return compute(first, last);
         for (size_t m = first; m < last; ++m) gather(m);
     });
 }
 
-void BlockTile::fetch(size_t member) {
+BlockRows BlockTile::rows() {
+    const auto fetch = [](void* tile, size_t member) {
+        static_cast<BlockTile*>(tile)->row(member);
+    };
+    return {diagonal_.data(), ready_.data(), fetch, this};
+}
+
+const float* BlockTile::row(size_t member) {
+    if (ready_[member]) return ready_[member];
     Storage& row = storage_[member];
     if (!row.values) row.values = arena_.allocate();
     if (matrix_.access() == Access::singly) {
         matrix_.copy_row(member, row.values);
-        ready_[member] = row.values;
     } else if (!gather(member)) {
-        matrix_.context().team.checkpoint();
-        pack();
-        compute(member, member + 1);
+        compute(member);
     }
+    return ready_[member] = row.values;
 }
 
 // Brings a row up to date from the matrix's, if that is kept.
@@ -62,26 +65,15 @@ bool BlockTile::gather(size_t member) {
     return true;
 }
 
-void BlockTile::pack() {
-    if (std::exchange(is_packed_, true)) return;
-    std::vector<Index> samples;
-    for (const Index position : members_) samples.push_back(matrix_.sample(position));
-    columns_.assign(matrix_.context().samples, samples, matrix_.context().team);
-}
-
-void BlockTile::compute(size_t first, size_t last) {
-    const Row* rows[kTileRows];
-    float* out[kTileRows];
-    for (size_t m = first; m < last; ++m) {
-        rows[m - first] = &matrix_.context().samples.row(matrix_.sample(members_[m]));
-        ready_[m] = storage_[m].values;
-        storage_[m].length = members_.size();
+void BlockTile::compute(size_t member) {
+    const KernelContext& context = matrix_.context();
+    context.team.checkpoint();
+    if (!std::exchange(is_packed_, true)) {
+        columns_.assign(context.samples, matrix_.samples_at(members_), context.team);
     }
-    const size_t step = 2 * columns_.good_width();
-    for (size_t t = 0; t < columns_.width(); t += step) {
-        for (size_t m = first; m < last; ++m) out[m - first] = storage_[m].values + t;
-        columns_.fill({rows, last - first}, t, std::min(t + step, columns_.width()), out);
-    }
+    const Index sample = matrix_.sample(members_[member]);
+    columns_.fill_rows(context.samples, {&sample, 1}, 0, &storage_[member].values);
+    storage_[member].length = members_.size();
 }
 
 }  // namespace cvsvm

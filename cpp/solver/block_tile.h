@@ -3,13 +3,14 @@
 #include <vector>
 
 #include "kernel/matrix.h"
+#include "solver/loops.h"
 
 namespace cvsvm {
 
 // The kernel values among the members of a working set.
 //
 // With kept rows, a row is gathered from the matrix's when it is first asked for, and extended as
-// the set grows. With streamed rows, all are computed at once. With single rows, the members are
+// the set grows. With single rows, the members are
 // the whole matrix, and each row is computed when first asked for.
 class BlockTile {
   public:
@@ -18,11 +19,10 @@ class BlockTile {
     // The first `unchanged` members are as they were. The list is borrowed.
     void assign(Span<const Index> members, size_t unchanged);
 
-    // By member: its row, or null until `fetch` is called for it.
-    const float* const* rows() const { return ready_.data(); }
-    void fetch(size_t member);
+    BlockRows rows();
 
-    const float* diagonal() const { return diagonal_.data(); }
+    // Fetches it if need be.
+    const float* row(size_t member);
 
   private:
     struct Storage {
@@ -31,8 +31,7 @@ class BlockTile {
     };
 
     bool gather(size_t member);
-    void compute(size_t first, size_t last);
-    void pack();
+    void compute(size_t member);
 
     KernelMatrix& matrix_;
     Span<const Index> members_;

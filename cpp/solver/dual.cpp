@@ -39,6 +39,17 @@ Extremes Dual::extremes(size_t channel) const {
     return loops<SolverLoops>().extremes(rates(channel));
 }
 
+Extremes Dual::extremes(size_t channel, Span<const Index> positions) const {
+    const auto [residual, offsets, size] = rates(channel);
+    Extremes found{-HUGE_VAL, HUGE_VAL, 0, 0};
+    for (const size_t i : positions) {
+        const double up = residual[i] + offsets[kPlus][i], down = residual[i] + offsets[kMinus][i];
+        if (up > found.up) found.up = up, found.up_place = i;
+        if (down < found.down) found.down = down, found.down_place = i;
+    }
+    return found;
+}
+
 double Dual::gap() const {
     double worst = 0;
     for (size_t c = 0; c < rule_.channels; ++c) {
@@ -46,6 +57,26 @@ double Dual::gap() const {
         worst = std::max(worst, found.up - found.down);
     }
     return worst;
+}
+
+std::vector<Index> Dual::unsettled(const Levels& levels, double margin) const {
+    std::vector<Index> places(size());
+    std::vector<char> is_unsettled(size());
+    for (size_t c = 0; c < rule_.channels; ++c) {
+        for (const size_t direction : {kPlus, kMinus}) {
+            const double threshold = sign_of(direction) * levels[c] - margin;
+            const size_t count =
+                loops<SolverLoops>().list_beyond(rates(c), direction, threshold, places.data());
+            for (const Index i : Span(places.data(), count)) is_unsettled[i] = true;
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < size(); ++i) {
+        places[count] = static_cast<Index>(i);
+        count += is_unsettled[i];
+    }
+    places.resize(count);
+    return places;
 }
 
 Levels Dual::levels(const double* minus_residual) const {
@@ -91,60 +122,6 @@ Changes changes_from_zero(const std::vector<Variable>& variables) {
     Changes changes;
     for (size_t i = 0; i < variables.size(); ++i) changes.record(i, Variable{}, variables[i]);
     return changes;
-}
-
-std::vector<Index> unsettled(const Dual& dual, const Levels& levels, double margin) {
-    std::vector<Index> places(dual.size());
-    std::vector<char> is_unsettled(dual.size());
-    for (size_t c = 0; c < dual.rule().channels; ++c) {
-        for (const size_t direction : {kPlus, kMinus}) {
-            const double threshold = sign_of(direction) * levels[c] - margin;
-            const size_t count = loops<SolverLoops>().list_beyond(dual.rates(c), direction,
-                                                                  threshold, places.data());
-            for (const Index i : Span(places.data(), count)) is_unsettled[i] = true;
-        }
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < dual.size(); ++i) {
-        places[count] = static_cast<Index>(i);
-        count += is_unsettled[i];
-    }
-    places.resize(count);
-    return places;
-}
-
-bool restore_sums(std::vector<Variable>& variables, const Problem& problem, double tolerance) {
-    double excess[2] = {}, size = 0;
-    for (const size_t side : {kPlus, kMinus}) {
-        double sum = 0;
-        for (const Variable& v : variables) sum += v.part[side];
-        excess[channel_of(side, problem.rule)] += sign_of(side) * (sum - problem.totals[side]);
-        size += sum;
-    }
-    if (std::max(std::abs(excess[0]), std::abs(excess[1])) <= tolerance * size) return false;
-
-    // Free variables go first, so that a rounding error does not make a new support vector.
-    for (const bool only_free : {true, false}) {
-        for (Variable& v : variables) {
-            for (const size_t side : {kPlus, kMinus}) {
-                const size_t channel = channel_of(side, problem.rule);
-                double& left = excess[channel];
-                const size_t direction = left > 0 ? kMinus : kPlus;
-                if (std::abs(left) <= 1e-14 * size || (only_free && !is_free(v, side))) continue;
-                if (side != moving_side(v, direction, channel, problem.rule)) continue;
-                const double distance = std::min(std::abs(left), room(v, direction, side));
-                move(v, direction, side, distance);
-                left += sign_of(direction) * distance;
-            }
-        }
-    }
-    return true;
-}
-
-double largest_magnitude(const std::vector<double>& values) {
-    double largest = 0;
-    for (const double value : values) largest = std::max(largest, std::abs(value));
-    return largest;
 }
 
 }  // namespace cvsvm

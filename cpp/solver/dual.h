@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -43,7 +44,26 @@ class Dual {
 
     Rates rates(size_t channel) const;
     Extremes extremes(size_t channel) const;
+    Extremes extremes(size_t channel, Span<const Index> positions) const;
     double gap() const;
+
+    // How far a variable's rate in this direction, or in either, is beyond the level of its worst
+    // channel. It is negative where the variable is content.
+    double violation(size_t i, size_t direction, const Levels& levels) const {
+        double worst = -HUGE_VAL;
+        for (size_t c = 0; c < rule_.channels; ++c) {
+            const double rate = residual_[i] + offsets_[(2 * c + direction) * size() + i];
+            worst = std::max(worst, sign_of(direction) * (rate - levels[c]));
+        }
+        return worst;
+    }
+    double violation(size_t i, const Levels& levels) const {
+        return std::max(violation(i, kPlus, levels), violation(i, kMinus, levels));
+    }
+
+    // The positions, ascending, of all but the variables that sit at a bound and whose rate would
+    // have to change by more than `margin` for them to leave it.
+    std::vector<Index> unsettled(const Levels& levels, double margin) const;
 
     // The mean rate of the free variables or, without any, the middle of the range allowed.
     // `minus_residual` stands in for the residual on the minus side, where that is kept apart.
@@ -61,27 +81,18 @@ struct Changes {
     std::vector<Index> positions;
     std::vector<double> weights;  // Old coefficient minus new.
 
-    void record(size_t position, const Variable& before, const Variable& after) {
-        const double weight =
-            (before.part[kPlus] - after.part[kPlus]) - (before.part[kMinus] - after.part[kMinus]);
+    void record(size_t position, double weight) {
         if (weight == 0) return;
         positions.push_back(static_cast<Index>(position));
         weights.push_back(weight);
+    }
+    void record(size_t position, const Variable& before, const Variable& after) {
+        record(position, coefficient(before) - coefficient(after));
     }
 };
 
 // The changes that lead from zero to these variables.
 Changes changes_from_zero(const std::vector<Variable>& variables);
-
-// The positions, ascending, of all but the variables that sit at a bound and whose rate would have
-// to change by more than `margin` for them to leave it.
-std::vector<Index> unsettled(const Dual& dual, const Levels& levels, double margin);
-
-// Moves variables within their bounds until each channel has the sum that it should, if it is off
-// by more than `tolerance` times the sum of the parts. Returns whether it was.
-bool restore_sums(std::vector<Variable>& variables, const Problem& problem, double tolerance);
-
-double largest_magnitude(const std::vector<double>& values);
 
 // Half the distance between two channels' levels: for NU_SVC, the margin in the function's units.
 inline double half_spread(const Levels& levels) { return (levels[kMinus] - levels[kPlus]) / 2; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/newton_system.h"
+#include "solver/start.h"
 
 namespace cvsvm {
 namespace {

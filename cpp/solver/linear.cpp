@@ -6,6 +6,17 @@
 #include "solver/interior_point.h"
 
 namespace cvsvm {
+namespace {
+
+// The share of the interior-point method's cost that SMO may use first. With few features that
+// method is so cheap that SMO beats it only on the easiest large problems.
+double patience_with_smo(const KernelMatrix& matrix) {
+    const auto features = static_cast<double>(matrix.context().samples.features());
+    const bool is_large = matrix.access() == KernelMatrix::Access::streamed;
+    return std::clamp(features / 300, is_large ? 0.08 : 0.25, 0.6);
+}
+
+}  // namespace
 
 std::vector<double> linear_weights(const KernelMatrix& matrix,
                                    const std::vector<Variable>& variables) {
@@ -45,8 +56,8 @@ LinearSolver::LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& d
       problem_(problem),
       dual_(dual),
       effort_(effort),
-      smo_(matrix, dual, effort, progress),
-      handover_work_(0.25 * interior_point_cycles(matrix, problem)) {}
+      smo_(make_smo(matrix, dual, effort, progress)),
+      handover_work_(patience_with_smo(matrix) * interior_point_cycles(matrix, problem)) {}
 
 double LinearSolver::run(double tolerance) {
     if (std::isinf(handover_work_)) return refine(tolerance);
@@ -72,7 +83,7 @@ double LinearSolver::refine(double tolerance) {
     std::optional<Dual> best;
     if (effort_.steps > 0) best = dual_;
     for (int failures = 0; failures < kTries && !effort_.is_spent();) {
-        smo_.run(0.9 * tolerance);
+        smo_->run(0.9 * tolerance);
         dual_.residual() = linear_residual(matrix_, problem_, dual_.variables());
         const double gap = dual_.gap();
         if (gap <= tolerance) return gap;

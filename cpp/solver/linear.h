@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/block_smo.h"
+#include "solver/smo.h"
 
 namespace cvsvm {
 
@@ -25,7 +25,7 @@ class LinearSolver {
     LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& dual, Effort& effort,
                  Progress& progress);
 
-    // As BlockSmo::run.
+    // As Smo::run.
     double run(double tolerance);
 
   private:
@@ -36,7 +36,7 @@ class LinearSolver {
     const Problem& problem_;
     Dual& dual_;
     Effort& effort_;
-    BlockSmo smo_;
+    const std::unique_ptr<Smo> smo_;
     double handover_work_;
 };
 

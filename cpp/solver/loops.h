@@ -26,16 +26,19 @@ struct PairUpdate {
     double changes[2];
 };
 
-// A small problem, with a dense kernel matrix whose rows are fetched when first needed.
+// A small dense kernel matrix, whose rows may be fetched when first needed.
+struct BlockRows {
+    const float* diagonal;
+    const float* const* rows;  // Null until fetched.
+    void (*fetch)(void* source, size_t row);
+    void* source;
+};
 struct Subproblem {
     Rule rule;
     size_t size;  // A multiple of kPadding.
     Variable* variables;
     const double* residual;  // At the start; it is not updated.
-    const float* diagonal;
-    const float* const* rows;  // Null until fetched.
-    void (*fetch)(void* source, size_t row);
-    void* source;
+    BlockRows kernel;
     float* scratch;  // For 5 * size floats.
 
     double gap;        // At the start.

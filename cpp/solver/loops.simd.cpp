@@ -61,9 +61,9 @@ size_t list_beyond(const Rates& rates, size_t direction, double threshold, Index
 // Rates are held in single precision, for twice the lanes. They are measured from the channel's
 // level in units of the starting gap, so their rounding is far below the tolerance however small
 // the gap is; the caller then brings the true residual up to date in double precision.
-class Smo {
+class Stepper {
   public:
-    explicit Smo(Subproblem& problem)
+    explicit Stepper(Subproblem& problem)
         : p_(problem), size_(problem.size), scale_(1 / problem.gap), change_(problem.scratch) {
         for (size_t t = 0; t < size_; ++t) {
             change_[t] = 0;
@@ -120,8 +120,8 @@ class Smo {
     }
 
     CVSVM_INLINE const float* fetched(size_t t) const {
-        if (!p_.rows[t]) p_.fetch(p_.source, t);
-        return p_.rows[t];
+        if (!p_.kernel.rows[t]) p_.kernel.fetch(p_.kernel.source, t);
+        return p_.kernel.rows[t];
     }
 
     // Applies a step to the rates, and finds the highest rate up in the channel to work on next.
@@ -140,7 +140,8 @@ class Smo {
     // The variable to lower against `up`, with the channel's gap as its value. A step gains
     // difference^2 / curvature, which is ranked here by a rough square root.
     CVSVM_INLINE Choice best_partner(Choice up, const float* row, size_t channel) const {
-        const float *down = starts(channel, kMinus), *change = change_, *diagonal = p_.diagonal;
+        const float *down = starts(channel, kMinus), *change = change_,
+                    *diagonal = p_.kernel.diagonal;
         const float own = row[up.place];
         const Floats least = splat((own < 0 ? -own : own) * 1e-7f + 1e-30f);
         Floats gap{};
@@ -203,7 +204,7 @@ class Smo {
     float* const change_;
 };
 
-size_t minimise(Subproblem& problem) { return Smo(problem).run(); }
+size_t minimise(Subproblem& problem) { return Stepper(problem).run(); }
 
 }  // namespace
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "base/magnitude.h"
 #include "solver/audit.h"
-#include "solver/block_smo.h"
 #include "solver/linear.h"
 #include "solver/opencv_steps.h"
+#include "solver/smo.h"
 #include "solver/start.h"
 
 namespace cvsvm {
@@ -18,10 +19,6 @@ constexpr double kSafety = 0.95;
 // and gains less from each, so beyond that it has not converged and there is nothing to match.
 constexpr double kPolishSteps = 1000;
 
-bool is_linear(const KernelMatrix& matrix) {
-    return matrix.context().samples.kernel().is(KernelType::linear);
-}
-
 // Far more than a sensible problem needs, and a second or two for a small hopeless one: some ten
 // thousand steps for each variable, and every row computed thirty times over.
 double work_budget(const KernelMatrix& matrix, const StopRule& stop) {
@@ -33,7 +30,7 @@ double work_budget(const KernelMatrix& matrix, const StopRule& stop) {
 
 Dual cold_start(KernelMatrix& matrix, const Problem& problem) {
     std::vector<Variable> variables = start_by_estimate(problem, matrix);
-    if (matrix.access() == KernelMatrix::Access::kept && !is_linear(matrix))
+    if (matrix.access() == KernelMatrix::Access::kept && !matrix.context().is_linear())
         matrix.keep(changes_from_zero(variables).positions);
     std::vector<double> residual = residual_of(matrix, problem, variables);
     return {std::move(variables), std::move(residual), problem.rule};
@@ -187,12 +184,12 @@ Solution solve(KernelMatrix& matrix, const Problem& problem, const StopRule& sto
     Effort effort;
     effort.work_limit = work_budget(matrix, stop);
     Ending ending;
-    if (is_linear(matrix)) {
+    if (matrix.context().is_linear()) {
         LinearSolver solver(matrix, problem, dual, effort, progress);
         ending = Schedule(matrix, problem, dual, effort, solver).run(stop);
     } else {
-        BlockSmo solver(matrix, dual, effort, progress);
-        ending = Schedule(matrix, problem, dual, effort, solver).run(stop);
+        const std::unique_ptr<Smo> solver = make_smo(matrix, dual, effort, progress);
+        ending = Schedule(matrix, problem, dual, effort, *solver).run(stop);
     }
     const Levels levels = dual.levels();
     return {std::move(dual), levels, ending, effort.steps};

@@ -28,8 +28,7 @@ std::vector<Index> positions_on(const Problem& problem, size_t side) {
 
 std::vector<double> residual_of(const KernelMatrix& matrix, const Problem& problem,
                                 const std::vector<Variable>& variables) {
-    if (matrix.context().samples.kernel().is(KernelType::linear))
-        return linear_residual(matrix, problem, variables);
+    if (matrix.context().is_linear()) return linear_residual(matrix, problem, variables);
     const Changes changes = changes_from_zero(variables);
     std::vector<double> residual = problem.target;
     matrix.add_rows(changes.positions, changes.weights, residual.data());
@@ -74,6 +73,34 @@ std::vector<Variable> start_by_estimate(const Problem& problem, const KernelMatr
         fill_side(variables, sides[side], side, problem.totals[side]);
     }
     return variables;
+}
+
+bool restore_sums(std::vector<Variable>& variables, const Problem& problem, double tolerance) {
+    double excess[2] = {}, size = 0;
+    for (const size_t side : {kPlus, kMinus}) {
+        double sum = 0;
+        for (const Variable& v : variables) sum += v.part[side];
+        excess[channel_of(side, problem.rule)] += sign_of(side) * (sum - problem.totals[side]);
+        size += sum;
+    }
+    if (std::max(std::abs(excess[0]), std::abs(excess[1])) <= tolerance * size) return false;
+
+    // Free variables go first, so that a rounding error does not make a new support vector.
+    for (const bool only_free : {true, false}) {
+        for (Variable& v : variables) {
+            for (const size_t side : {kPlus, kMinus}) {
+                const size_t channel = channel_of(side, problem.rule);
+                double& left = excess[channel];
+                const size_t direction = left > 0 ? kMinus : kPlus;
+                if (std::abs(left) <= 1e-14 * size || (only_free && !is_free(v, side))) continue;
+                if (side != moving_side(v, direction, channel, problem.rule)) continue;
+                const double distance = std::min(std::abs(left), room(v, direction, side));
+                move(v, direction, side, distance);
+                left += sign_of(direction) * distance;
+            }
+        }
+    }
+    return true;
 }
 
 }  // namespace cvsvm

@@ -9,7 +9,7 @@ using Access = KernelMatrix::Access;
 
 // Just under a power of two, at which the tile's rows would fight for the same cache lines.
 constexpr size_t kLargestBlock = 2048 - kPadding;
-constexpr size_t kSmallestStreamedBlock = 256;
+
 constexpr size_t kSmallestRation = 24;
 
 }  // namespace
@@ -31,23 +31,23 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
         return;
     }
 
-    const size_t limit = make_room(dual);
+    make_room(dual);
     adjust_spread(dual);
     find_candidates(dual, levels);
     cut(unknown_, std::max(kSmallestRation, seen_ / 5));
     for (const size_t direction : {kPlus, kMinus}) {
-        auto &known = known_[direction], &unknown = unknown_[direction];
+        auto &known = known_.by_direction[direction], &unknown = unknown_.by_direction[direction];
         known.insert(known.end(), unknown.begin(), unknown.end());
     }
     const size_t channels = dual.rule().channels;
-    if (limit < dual.size()) cut(known_, limit - 2 * channels - by_age_.size());
+    if (capacity_ < dual.size()) cut(known_, capacity_ - 2 * channels - by_age_.size());
 
     for (const Extremes& found : Span(extremes, channels)) {
         if (found.up <= found.down) continue;
         admit(found.up_place);
         admit(found.down_place);
     }
-    for (const auto& list : known_) {
+    for (const auto& list : known_.by_direction) {
         for (const Candidate& candidate : list) {
             admit(candidate.position);
             on_trial_.emplace_back(candidate.position, coefficient(dual[candidate.position]));
@@ -57,12 +57,11 @@ void WorkingSet::select(const Dual& dual, const Extremes* extremes, const Levels
     // In order of position, so that gathering from a long row reads memory forwards.
     members_.resize(unchanged_);
     members_.insert(members_.end(), by_age_.data() + unchanged_, by_age_.data() + by_age_.size());
-    if (access_ == Access::kept)
-        std::sort(members_.data() + unchanged_, members_.data() + members_.size());
+    std::sort(members_.data() + unchanged_, members_.data() + members_.size());
 }
 
-// Starts again if it is time to, and returns how many members this round may have.
-size_t WorkingSet::make_room(const Dual& dual) {
+// Starts again if it is time to.
+void WorkingSet::make_room(const Dual& dual) {
     if (by_age_.empty()) {  // A shrunk problem, or a warm start, comes with free variables.
         for (size_t i = 0; i < dual.size() && by_age_.size() < capacity_ / 2; ++i) {
             if (is_free(dual[i])) admit(i);
@@ -72,14 +71,11 @@ size_t WorkingSet::make_room(const Dual& dual) {
         std::count_if(by_age_.begin(), by_age_.end(), [&](Index i) { return is_free(dual[i]); }));
 
     // Only free variables gain from being solved together; the others just go to their bounds.
-    const bool is_streamed = access_ == Access::streamed;
-    const size_t limit =
-        is_streamed ? std::min(capacity_, kSmallestStreamedBlock + 3 * free / 2) : capacity_;
     const bool is_idle = by_age_.size() > 2 * free + 64;
-    const bool is_full = by_age_.size() + limit / 8 > limit && limit < dual.size();
-    if (!is_streamed && !is_idle && !is_full) return limit;
+    const bool is_full = by_age_.size() + capacity_ / 8 > capacity_ && capacity_ < dual.size();
+    if (!is_idle && !is_full) return;
 
-    size_t room = 7 * limit / 10;
+    size_t room = 7 * capacity_ / 10;
     for (auto i = by_age_.rbegin(); i != by_age_.rend(); ++i) {
         if (room > 0 && is_free(dual[*i])) {
             --room;
@@ -90,7 +86,6 @@ size_t WorkingSet::make_room(const Dual& dual) {
     const auto has_left = [&](Index i) { return states_[i] != kMember; };
     by_age_.erase(std::remove_if(by_age_.begin(), by_age_.end(), has_left), by_age_.end());
     unchanged_ = 0;
-    return limit;
 }
 
 // On noisy data the worst violators are all alike, and moving a few of them satisfies the rest. A
@@ -110,8 +105,8 @@ void WorkingSet::adjust_spread(const Dual& dual) {
 
 void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
     for (const size_t direction : {kPlus, kMinus}) {
-        known_[direction].clear();
-        unknown_[direction].clear();
+        known_.by_direction[direction].clear();
+        unknown_.by_direction[direction].clear();
         const double sign = sign_of(direction);
         for (size_t c = 0; c < dual.rule().channels; ++c) {
             const Rates rates = dual.rates(c);
@@ -120,8 +115,8 @@ void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
             for (const Index i : Span(places_.data(), count)) {
                 if (states_[i] == kMember) continue;
                 const double rate = rates.residual[i] + rates.offsets[direction][i];
-                auto& lists = states_[i] == kNew && access_ == Access::kept ? unknown_ : known_;
-                Candidate& candidate = lists[direction].emplace_back();
+                auto& lists = states_[i] == kNew ? unknown_ : known_;
+                Candidate& candidate = lists.by_direction[direction].emplace_back();
                 candidate.violation = static_cast<float>(sign * (rate - levels[c]));
                 candidate.position = i;
             }
@@ -129,28 +124,8 @@ void WorkingSet::find_candidates(const Dual& dual, const Levels& levels) {
     }
 }
 
-// Leaves `most` candidates in all, half in each direction if there are enough.
-void WorkingSet::cut(std::vector<Candidate> (&lists)[2], size_t most) {
-    const size_t down = std::min(lists[kMinus].size(), most / 2);
-    const size_t up = std::min(lists[kPlus].size(), most - down);
-    const size_t quotas[2] = {up, most - up};
-    for (const size_t direction : {kPlus, kMinus}) {
-        std::vector<Candidate>& list = lists[direction];
-        const size_t quota = quotas[direction], size = list.size();
-        if (size <= quota) continue;
-
-        // Evenly spaced ones, from a start that varies from round to round, and then the worst.
-        const auto spaced = static_cast<size_t>(spread_ * static_cast<double>(quota));
-        for (size_t m = 0; m < spaced; ++m) {
-            std::swap(list[m], list[m * size / spaced + rounds_ % (size / spaced)]);
-        }
-        if (spaced < quota) {
-            std::nth_element(list.data() + spaced, list.data() + quota, list.data() + size,
-                             [](Candidate a, Candidate b) { return a.violation > b.violation; });
-        }
-        list.resize(quota);
-        is_complete_ = false;
-    }
+void WorkingSet::cut(Candidates& candidates, size_t most) {
+    if (candidates.cut(most, spread_, rounds_)) is_complete_ = false;
 }
 
 void WorkingSet::admit(size_t position) {

@@ -3,16 +3,17 @@
 #include <vector>
 
 #include "kernel/matrix.h"
+#include "solver/candidates.h"
 #include "solver/dual.h"
 
 namespace cvsvm {
 
-// The variables that a round of block SMO works on.
+// The variables that a round of EagerSmo works on.
 //
 // With single rows it is all of them. With kept rows it grows by the worst violators while it can,
 // so that its kernel tile stays valid; newcomers cost a row each and are admitted a few at a time,
 // because most early violators stop violating once others have moved. When it is full or mostly
-// idle, and always with streamed rows, it starts again from its newest free members.
+// idle, it starts again from its newest free members.
 class WorkingSet {
   public:
     WorkingSet(size_t problem_size, KernelMatrix::Access access);
@@ -36,22 +37,17 @@ class WorkingSet {
   private:
     enum State : std::uint8_t { kNew, kSeen, kMember };
 
-    struct Candidate {
-        float violation;
-        Index position;
-    };
-
     void adjust_spread(const Dual& dual);
     void find_candidates(const Dual& dual, const Levels& levels);
-    size_t make_room(const Dual& dual);
-    void cut(std::vector<Candidate> (&lists)[2], size_t most);
+    void make_room(const Dual& dual);
+    void cut(Candidates& candidates, size_t most);
     void admit(size_t position);
 
     const KernelMatrix::Access access_;
     const size_t capacity_;
     std::vector<State> states_;
     std::vector<Index> members_, by_age_, newcomers_, places_;
-    std::vector<Candidate> known_[2], unknown_[2];  // By direction.
+    Candidates known_, unknown_;
     size_t unchanged_ = 0, seen_ = 0, rounds_ = 0;
     double spread_ = 0;  // The share of each quota that goes to violators other than the worst.
     // The latest admitted, and their coefficients then.

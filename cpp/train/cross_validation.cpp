@@ -47,7 +47,7 @@ class Fold {
          const std::vector<Index>& sample_of_row, bool keeps_rows)
         : context_(workspace.context()), keeps_rows_(keeps_rows) {
         for (const Index row : rows) samples_.push_back(sample_of_row[row]);
-        if (workspace.task_count() == 1 || is_linear() || rows.empty()) return;
+        if (workspace.task_count() == 1 || context_.is_linear() || rows.empty()) return;
         columns_.assign(context_.samples, samples_, context_.team);
         rows_.emplace(context_, columns_, 0,
                       keeps_rows ? static_cast<Index>(sample_of_row.size()) : 0, kClassShare);
@@ -57,7 +57,7 @@ class Fold {
                                const KernelMatrix& matrix) {
         const Dual& dual = fitted.solution.dual;
         std::vector<double> values(round_up(samples_.size(), kPadding));
-        if (is_linear()) {
+        if (context_.is_linear()) {
             const std::vector<double> w = linear_weights(matrix, dual.variables());
             for (size_t t = 0; t < samples_.size(); ++t) {
                 const float* x = context_.samples.original(samples_[t]);
@@ -85,8 +85,6 @@ class Fold {
     }
 
   private:
-    bool is_linear() const { return context_.samples.kernel().is(KernelType::linear); }
-
     const KernelContext context_;
     const bool keeps_rows_;
     std::vector<Index> samples_;

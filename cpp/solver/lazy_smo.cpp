@@ -1,0 +1,160 @@
+#include "solver/lazy_smo.h"
+
+#include <algorithm>
+#include <random>
+
+namespace cvsvm {
+namespace {
+
+constexpr size_t kLargestBlock = 3584;  // Its tile takes 50 MB.
+
+// The share of the gap to which a block is solved, while violators wait outside it and otherwise.
+constexpr double kPartialBlockGoal = 0.12, kCompleteBlockGoal = 0.07;
+
+// A member at a bound may stay while it is within this share of the gap of leaving it.
+constexpr double kIdleMargin = 0.05;
+
+// A few hundred newcomers, or enough to be worth moving all the free variables for.
+size_t quota_for(size_t free) { return 160 + free / 6; }
+
+// All but the members, in an order that makes any run of them a fair sample of the data.
+std::vector<Index> shuffled_others(Span<const Index> members, size_t size) {
+    std::vector<char> is_member(size);
+    for (const Index i : members) is_member[i] = true;
+    std::vector<Index> others;
+    std::minstd_rand random;
+    for (size_t i = 0; i < size; ++i) {
+        if (is_member[i]) continue;
+        others.push_back(static_cast<Index>(i));
+        std::swap(others.back(), others[random() % others.size()]);
+    }
+    return others;
+}
+
+}  // namespace
+
+double LazySmo::run(double tolerance) {
+    exact_ = tile_.members();
+    const std::vector<Index> others = shuffled_others(exact_, dual_.size());
+    exact_.insert(exact_.end(), others.begin(), others.end());
+    Backlog backlog(matrix_, dual_, effort_);
+
+    for (bool has_moved = true;; ++round_) {
+        matrix_.context().team.checkpoint();
+        const size_t quota = quota_for(free_members());
+        const bool has_all_suspects = find_violators(backlog, 2 * quota);
+        if (measure(exact_) <= tolerance) widen_search(backlog, tolerance);
+        if (gap_ <= tolerance || effort_.is_spent() || !has_moved) {
+            backlog.recall_all(exact_);
+            if (measure() <= tolerance || effort_.is_spent()) return gap_;
+        }
+        progress_.at_gap(gap_);
+
+        const bool sees_all = exact_.size() == dual_.size();
+        const bool is_complete = exchange(backlog, quota) && has_all_suspects;
+        const double goal = is_complete ? kCompleteBlockGoal : kPartialBlockGoal;
+        has_moved = solve_round(backlog, std::max(0.8 * tolerance, goal * gap_));
+        if (!has_moved && sees_all) return gap_;
+    }
+}
+
+size_t LazySmo::free_members() const {
+    const std::vector<Index>& members = tile_.members();
+    return std::count_if(members.begin(), members.end(),
+                         [&](Index i) { return is_free(dual_[i]); });
+}
+
+// Recalls suspects until about `wanted` of them are violators. Returns whether they ran out.
+bool LazySmo::find_violators(Backlog& backlog, size_t wanted) {
+    const size_t first = exact_.size();
+    for (size_t found = 0; 10 * found < 7 * wanted;) {
+        const size_t start = exact_.size();
+        const auto count = static_cast<size_t>(static_cast<double>(wanted - found) / yield_);
+        const bool has_more = backlog.recall_suspects(count, levels_, exact_);
+        for (const Index i : Span<const Index>(exact_).slice(start, exact_.size())) {
+            found += dual_.violation(i, levels_) > 0;
+        }
+        // A round that happens to find few must not make the next one recall everything.
+        const double yield =
+            (static_cast<double>(found) + 1) / (static_cast<double>(exact_.size() - first) + 1);
+        yield_ = std::max({yield, yield_ / 2, 1e-4});
+        if (!has_more) return true;
+    }
+    return false;
+}
+
+// Looks for violators further and further from the margin. Finding one early costs far less than
+// finding it among all the variables, because the steps that it leads to outdate them all again.
+void LazySmo::widen_search(Backlog& backlog, double tolerance) {
+    for (int stage = 0; stage < 3 && gap_ <= tolerance; ++stage) {
+        backlog.suspect_more();
+        backlog.recall_suspects(dual_.size(), levels_, exact_);
+        measure(exact_);
+    }
+}
+
+// Admits up to `quota` violators to the block, and sends what it has no use for to the backlog.
+// Returns whether the block has every violator that is not waiting.
+bool LazySmo::exchange(Backlog& backlog, size_t quota) {
+    const size_t old_size = tile_.members().size(), channels = dual_.rule().channels;
+    const auto is_extreme = [&](size_t i) {
+        return std::any_of(extremes_, extremes_ + channels, [&](const Extremes& found) {
+            return found.up > found.down && (found.up_place == i || found.down_place == i);
+        });
+    };
+
+    // Candidates are numbered by their places in `exact_`.
+    std::vector<char> is_chosen(exact_.size());
+    std::vector<Candidate> free, idle;
+    Candidates newcomers;
+    for (size_t m = 0; m < exact_.size(); ++m) {
+        const Index i = exact_[m], place = static_cast<Index>(m);
+        const double up = dual_.violation(i, kPlus, levels_);
+        const double down = dual_.violation(i, kMinus, levels_);
+        const Candidate candidate{static_cast<float>(std::max(up, down)), place};
+        if (is_extreme(i)) {
+            is_chosen[m] = true;
+        } else if (m >= old_size) {
+            if (std::max(up, down) > 0) newcomers.by_direction[down > up].push_back(candidate);
+        } else if (is_free(dual_[i])) {
+            free.push_back(
+                {-static_cast<float>(round_ - admitted_in_[i]), place});  // Newest first.
+        } else if (std::max(up, down) > -kIdleMargin * gap_) {
+            idle.push_back(candidate);
+        }
+    }
+    const size_t room = kLargestBlock - quota - 2 * channels;
+    const bool is_complete = !newcomers.cut(quota) && free.size() <= room;
+    keep_worst(free, room);
+    keep_worst(idle, std::min(64 + free.size() / 10, room - free.size()));
+    for (const auto* list : {&free, &idle, newcomers.by_direction, newcomers.by_direction + 1}) {
+        for (const Candidate candidate : *list) is_chosen[candidate.position] = true;
+    }
+
+    std::vector<Index> arriving, leaving;
+    for (size_t m = 0; m < exact_.size(); ++m) {
+        if (!is_chosen[m]) leaving.push_back(exact_[m]);
+        if (!is_chosen[m] || m < old_size) continue;
+        arriving.push_back(exact_[m]);
+        admitted_in_[exact_[m]] = round_;
+    }
+    backlog.add(leaving, levels_);
+    effort_.work += tile_.replace({is_chosen.data(), old_size}, arriving) +
+                    30 * static_cast<double>(exact_.size());
+    exact_ = tile_.members();
+    return is_complete;
+}
+
+// Returns whether anything moved.
+bool LazySmo::solve_round(Backlog& backlog, double tolerance) {
+    const std::vector<Index>& members = tile_.members();
+    solve_block(members, tile_.rows(), tolerance, 20 * static_cast<double>(members.size()) + 300);
+    const std::optional<Changes> changes = adopt(members, block_);
+    if (!changes) return false;
+    tile_.add_rows(changes->positions, changes->weights, dual_.residual().data());
+    effort_.work += static_cast<double>(changes->positions.size() * members.size()) / 2;
+    backlog.follow(*changes);
+    return true;
+}
+
+}  // namespace cvsvm

@@ -1,0 +1,111 @@
+#include "solver/resident_tile.h"
+
+#include <algorithm>
+
+#include "simd/arrays.h"
+
+namespace cvsvm {
+namespace {
+
+constexpr size_t kRowsAtOnce = 24;
+
+// Room to grow, in an odd number of cache lines, so that rows do not fight for the same few sets.
+size_t row_length_for(size_t width) {
+    return round_up(std::min(2 * width, width + 1024), kPadding) | kPadding;
+}
+
+}  // namespace
+
+double ResidentTile::replace(Span<const char> stays, Span<const Index> newcomers) {
+    const KernelContext& context = matrix_.context();
+    const std::vector<Move> moves = close_ranks(stays);
+    const size_t kept = members_.size();
+    members_.insert(members_.end(), newcomers.begin(), newcomers.end());
+    const std::vector<Index> samples = matrix_.samples_at(members_);
+    columns_.assign(context.samples, samples, context.team);
+    const size_t size = members_.size(), width = columns_.width();
+    diagonal_.assign(width, 0);
+    for (size_t m = 0; m < size; ++m) diagonal_[m] = context.diagonal[samples[m]];
+
+    // Fresh memory is dear, so rows start short, and move house when the block outgrows them.
+    const std::vector<float*> old_rows = rows_;
+    std::unique_ptr<RowArena> old_arena;
+    if (!arena_ || width > arena_->length()) {
+        const size_t length = std::min(row_length_for(width), matrix_.size());
+        old_arena = std::exchange(
+            arena_, std::make_unique<RowArena>(context.cache, length, RowArena::kEssential));
+        rows_.clear();
+        spare_rows_.clear();
+    }
+    provide_rows();
+
+    // The rows of newcomers are computed whole, and the others from the first panel with a
+    // newcomer.
+    const size_t first_new = newcomers.empty() ? width : kept / kPadding * kPadding;
+    const double cycles = matrix_.tile_cycles(newcomers.size(), width) +
+                          matrix_.tile_cycles(kept, width - first_new) +
+                          static_cast<double>(kept * moves.size());
+    const size_t new_batches = divide_up(newcomers.size(), kRowsAtOnce);
+    context.team.for_each(new_batches + divide_up(kept, kRowsAtOnce), cycles, [&](size_t batch) {
+        const bool is_new = batch < new_batches;
+        const size_t first =
+            is_new ? kept + batch * kRowsAtOnce : (batch - new_batches) * kRowsAtOnce;
+        const size_t count = std::min(kRowsAtOnce, (is_new ? size : kept) - first);
+        for (size_t m = first; m < first + count && !is_new; ++m) {
+            float* row = old_rows[m];
+            for (const auto [from, to] : moves) row[to] = row[from];
+            if (old_arena) std::copy_n(row, kept, rows_[m]);
+        }
+        columns_.fill_rows(context.samples, {&samples[first], count}, is_new ? 0 : first_new,
+                           &rows_[first]);
+    });
+    return cycles;
+}
+
+// The last members take the places of those that leave. Returns the moves that each row then needs.
+std::vector<ResidentTile::Move> ResidentTile::close_ranks(Span<const char> stays) {
+    for (size_t m = 0; m < stays.size(); ++m) {
+        if (!stays[m]) spare_rows_.push_back(rows_[m]);
+    }
+    const auto kept = static_cast<Index>(std::count(stays.begin(), stays.end(), true));
+    std::vector<Move> moves;
+    for (Index to = 0, from = kept; to < kept; ++to) {
+        if (stays[to]) continue;
+        while (!stays[from]) ++from;
+        members_[to] = members_[from];
+        rows_[to] = rows_[from];
+        moves.push_back({from++, to});
+    }
+    members_.resize(kept);
+    rows_.resize(kept);
+    return moves;
+}
+
+void ResidentTile::provide_rows() {
+    while (rows_.size() < members_.size()) {
+        if (spare_rows_.empty()) spare_rows_.push_back(arena_->allocate());
+        rows_.push_back(spare_rows_.back());
+        spare_rows_.pop_back();
+    }
+}
+
+void ResidentTile::add_rows(Span<const Index> positions, Span<const double> weights,
+                            double* out) const {
+    std::vector<const float*> rows;
+    for (size_t m = 0; rows.size() < positions.size(); ++m) {
+        if (members_[m] == positions[rows.size()]) rows.push_back(rows_[m]);
+    }
+    const size_t size = members_.size();
+    const auto cycles = static_cast<double>(rows.size() * size) / 2;
+    matrix_.context().team.for_parts(
+        size, 2 * kPadding, size, cycles, [&](size_t first, size_t last) {
+            std::vector<const float*> parts = rows;
+            for (const float*& part : parts) part += first;
+            std::vector<double> sums(round_up(last - first, kPadding));
+            loops<ArrayLoops>().add_rows(parts.data(), weights.data(), parts.size(), sums.data(),
+                                         sums.size());
+            for (size_t m = first; m < last; ++m) out[members_[m]] += sums[m - first];
+        });
+}
+
+}  // namespace cvsvm
