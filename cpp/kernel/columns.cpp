@@ -2,13 +2,24 @@
 
 #include <algorithm>
 
+#include "kernel/table.h"
+
 namespace cvsvm {
 
 void Columns::assign(const Samples& samples, Span<const Index> members, Team& team) {
     kernel_ = &samples.kernel();
     rounds_as_opencv_ = samples.method().rounds_as_opencv;
     features_ = samples.features();
-    norms_.resize(round_up(members.size(), kPadding));
+    width_ = round_up(members.size(), kPadding);
+    if ((table_ = samples.table())) {
+        members_.assign(members.begin(), members.end());
+        const auto skips = [](Index a, Index b) { return b != a + 1; };
+        are_consecutive_ =
+            std::adjacent_find(members.begin(), members.end(), skips) == members.end();
+        members_.resize(width_);
+        return;
+    }
+    norms_.resize(width_);
     panels_.ensure(width() * features_);
 
     const auto cycles = static_cast<double>(width() * features_);
@@ -37,6 +48,7 @@ size_t Columns::good_width() const {
 
 void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
                    float* const* out) const {
+    if (table_) return look_up(rows, first, last, out);
     const float* panels = &panels_[first * features_];
     const size_t count = last - first;
     if (kernel_->is(KernelType::custom)) {
@@ -50,6 +62,18 @@ void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
     const Tile tile{kernel_->formula, features_, rows.data(),    out, rows.size(), panels,
                     &norms_[first],   count,     width() - first};
     (rounds_as_opencv_ ? loops<OpenCvTileLoops>().fill : loops<TileLoops>().fill)(tile);
+}
+
+void Columns::look_up(Span<const Row* const> rows, size_t first, size_t last,
+                      float* const* out) const {
+    for (size_t r = 0; r < rows.size(); ++r) {
+        const float* values = table_->values_of(rows[r]);
+        if (are_consecutive_) {
+            std::copy_n(values + members_[0] + first, last - first, out[r]);
+        } else {
+            for (size_t t = first; t < last; ++t) out[r][t - first] = values[members_[t]];
+        }
+    }
 }
 
 void Columns::fill_rows(const Samples& samples, Span<const Index> members, size_t first,

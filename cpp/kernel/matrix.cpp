@@ -48,6 +48,7 @@ KernelMatrix::Access KernelMatrix::best_access() const {
     constexpr size_t kCachedFloats = 90000;  // Packed columns that a second-level cache holds.
     constexpr size_t kDearToPack = 256;      // Streaming packs a sample anew for each update.
     const Samples& samples = context_.samples;
+    if (samples.table()) return Access::singly;
     const bool is_custom = samples.kernel().is(KernelType::custom);
     const bool is_reused = sharing_ == Sharing::all;
     // Streaming computes a value about three times, and for LINEAR only within the block. Keeping
@@ -66,6 +67,7 @@ KernelMatrix::Access KernelMatrix::best_access() const {
 }
 
 void KernelMatrix::keep(Span<const Index> positions) {
+    if (context_.samples.table()) return;
     for (const Index position : positions) {
         const Index sample = samples_[position];
         if (parent_ && !blocks_[0][0]->find(sample)) {
@@ -89,7 +91,9 @@ void KernelMatrix::copy_row(size_t position, float* out) {
     for (size_t g = 0; g < group_count(); ++g) {
         const Columns& columns = groups_[g]->columns;
         float* part = out + group_start(g);
-        if (sharing_ == Sharing::all || (sharing_ == Sharing::groups && g == own)) {
+        const bool is_shared =
+            sharing_ == Sharing::all || (sharing_ == Sharing::groups && g == own);
+        if (is_shared && !context_.samples.table()) {
             const float* kept = row(position, g, part);
             if (kept != part) std::copy_n(kept, columns.width(), part);
         } else {

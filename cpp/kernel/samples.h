@@ -8,6 +8,8 @@
 
 namespace cvsvm {
 
+class KernelTable;
+
 // Samples made ready to be the rows of kernel tiles. It borrows the kernel, method and matrix.
 class Samples {
   public:
@@ -24,8 +26,12 @@ class Samples {
     const Method& method() const { return *method_; }
     size_t size() const { return rows_.size(); }
     size_t features() const { return matrix_.cols; }
+    // From now on, values among these samples are looked up in the table, which is borrowed.
+    void use(const KernelTable& table) { table_ = &table; }
+    const KernelTable* table() const { return table_; }
+
     // Roughly what a kernel value costs, given the zeros that are skipped.
-    double value_cycles() const { return kernel_->cycles(visited_features_); }
+    double value_cycles() const { return table_ ? 1 : kernel_->cycles(visited_features_); }
 
     const Row& row(size_t i) const { return rows_[i]; }
 
@@ -41,6 +47,7 @@ class Samples {
 
     const Kernel* kernel_ = nullptr;
     const Method* method_ = nullptr;
+    const KernelTable* table_ = nullptr;
     MatrixView matrix_;
     Span<const Index> order_;
     size_t visited_features_ = 0;  // By the mean row.

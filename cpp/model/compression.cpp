@@ -4,23 +4,23 @@
 #include <cmath>
 
 #include "base/errors.h"
+#include "simd/arrays.h"
 
 namespace cvsvm {
 
 void sum_vectors(MatrixView vectors, const Functions& functions, float* out, Team& team) {
     const auto cycles = static_cast<double>(functions.alpha.size() * vectors.cols);
     team.for_each(functions.size(), cycles, [&](size_t q) {
+        const auto first = static_cast<size_t>(functions.starts[q]);
+        std::vector<const float*> rows(static_cast<size_t>(functions.starts[q + 1]) - first);
+        for (size_t m = 0; m < rows.size(); ++m) rows[m] = vectors.row(functions.index[first + m]);
         std::vector<double> w(vectors.cols);
-        for (auto k = functions.starts[q]; k < functions.starts[q + 1]; ++k) {
-            const float* x = vectors.row(functions.index[k]);
-            const double alpha = functions.alpha[k];
-            for (size_t f = 0; f < w.size(); ++f) w[f] += alpha * x[f];
-        }
+        loops<ArrayLoops>().add_rows_unfused(rows.data(), functions.alpha.data() + first,
+                                             rows.size(), w.data(), w.size());
         float* row = out + q * w.size();
-        for (const double weight : w) {
-            if (!std::isfinite(*row++ = static_cast<float>(weight))) {
-                throw InputError("the linear weights overflow float32; scale the features");
-            }
+        std::transform(w.begin(), w.end(), row, [](double x) { return static_cast<float>(x); });
+        if (loops<ArrayLoops>().first_non_finite(row, w.size()) < w.size()) {
+            throw InputError("the linear weights overflow float32; scale the features");
         }
     });
 }

@@ -15,6 +15,9 @@ struct ArrayLoops {
     void (*add_rows)(const float* const* rows, const double* weights, size_t count, double* out,
                      size_t size);
 
+    // The same, with each product rounded before it is added.
+    decltype(add_rows) add_rows_unfused;
+
     // out[i * b_rows + j] = a[i] . b[j], for rows of `size` floats.
     void (*dot_rows)(const float* a, size_t a_rows, const float* b, size_t b_rows, size_t size,
                      float* out);

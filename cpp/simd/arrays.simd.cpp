@@ -20,7 +20,7 @@ size_t first_non_finite(const float* values, size_t size) {
     return i;
 }
 
-template <size_t Vectors>
+template <size_t Vectors, bool Fused>
 CVSVM_INLINE size_t add_rows_from(size_t t, const float* const* rows, const double* weights,
                                   size_t count, double* out, size_t size) {
     for (; t + Vectors * kDoubleLanes <= size; t += Vectors * kDoubleLanes) {
@@ -31,7 +31,8 @@ CVSVM_INLINE size_t add_rows_from(size_t t, const float* const* rows, const doub
             const Doubles weight = splat(weights[m]);
             CVSVM_UNROLL
             for (size_t v = 0; v < Vectors; ++v) {
-                sums[v] = fma(weight, load_wide(rows[m] + t + v * kDoubleLanes), sums[v]);
+                const Doubles value = load_wide(rows[m] + t + v * kDoubleLanes);
+                sums[v] = Fused ? fma(weight, value, sums[v]) : weight * value + sums[v];
             }
         }
         CVSVM_UNROLL
@@ -40,13 +41,14 @@ CVSVM_INLINE size_t add_rows_from(size_t t, const float* const* rows, const doub
     return t;
 }
 
+template <bool Fused>
 void add_rows(const float* const* rows, const double* weights, size_t count, double* out,
               size_t size) {
     constexpr size_t kStreams = 8;  // As many as the hardware prefetcher follows well.
     for (size_t first = 0; first < count; first += kStreams) {
         const size_t some = count - first < kStreams ? count - first : kStreams;
-        size_t t = add_rows_from<8>(0, rows + first, weights + first, some, out, size);
-        t = add_rows_from<1>(t, rows + first, weights + first, some, out, size);
+        size_t t = add_rows_from<8, Fused>(0, rows + first, weights + first, some, out, size);
+        t = add_rows_from<1, Fused>(t, rows + first, weights + first, some, out, size);
         for (; t < size; ++t) {
             for (size_t m = first; m < first + some; ++m) out[t] += weights[m] * rows[m][t];
         }
@@ -171,9 +173,9 @@ void add_squares(const double* a, size_t depth, size_t size, size_t stride, doub
 
 template <>
 const ArrayLoops& built_for<ArrayLoops, kThisSet>() {
-    static constexpr ArrayLoops table{first_non_finite,    add_rows,   dot_rows,   sum,
-                                      dot_mixed,           dot,        add_scaled, multiply,
-                                      multiply_transposed, add_squares};
+    static constexpr ArrayLoops table{
+        first_non_finite, add_rows<true>, add_rows<false>,     dot_rows,   sum, dot_mixed, dot,
+        add_scaled,       multiply,       multiply_transposed, add_squares};
     return table;
 }
 

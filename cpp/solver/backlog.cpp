@@ -132,6 +132,7 @@ std::vector<Backlog::Debt> Backlog::debts_of_recalled() {
         }
         if (cohort->recalled.empty()) continue;
         debt->debtors.swap(cohort->recalled);
+        debt->changes = Changes(past.size());
         for (const auto [position, then] : past)
             debt->changes.record(position, then - coefficients_[position]);
         ++debt;

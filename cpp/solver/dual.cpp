@@ -119,7 +119,8 @@ Levels Dual::levels(const double* minus_residual) const {
 }
 
 Changes changes_from_zero(const std::vector<Variable>& variables) {
-    Changes changes;
+    Changes changes(std::count_if(variables.begin(), variables.end(),
+                                  [](const Variable& v) { return coefficient(v) != 0; }));
     for (size_t i = 0; i < variables.size(); ++i) changes.record(i, Variable{}, variables[i]);
     return changes;
 }

@@ -81,6 +81,11 @@ struct Changes {
     std::vector<Index> positions;
     std::vector<double> weights;  // Old coefficient minus new.
 
+    explicit Changes(size_t expected = 0) {
+        positions.reserve(expected);
+        weights.reserve(expected);
+    }
+
     void record(size_t position, double weight) {
         if (weight == 0) return;
         positions.push_back(static_cast<Index>(position));

@@ -21,22 +21,23 @@ double patience_with_smo(const KernelMatrix& matrix) {
 std::vector<double> linear_weights(const KernelMatrix& matrix,
                                    const std::vector<Variable>& variables) {
     const Samples& samples = matrix.context().samples;
+    Changes terms = changes_from_zero(variables);
     std::vector<const float*> rows;
-    std::vector<double> coefficients, w(samples.features());
-    for (size_t i = 0; i < variables.size(); ++i) {
-        if (coefficient(variables[i]) == 0) continue;
-        rows.push_back(samples.original(matrix.sample(i)));
-        coefficients.push_back(coefficient(variables[i]));
-    }
-    loops<ArrayLoops>().add_rows(rows.data(), coefficients.data(), rows.size(), w.data(), w.size());
+    rows.reserve(terms.positions.size());
+    for (const Index i : terms.positions) rows.push_back(samples.original(matrix.sample(i)));
+    for (double& weight : terms.weights) weight = -weight;
+    std::vector<double> w(samples.features());
+    loops<ArrayLoops>().add_rows(rows.data(), terms.weights.data(), rows.size(), w.data(),
+                                 w.size());
     return w;
 }
 
 std::vector<double> linear_residual(const KernelMatrix& matrix, const Problem& problem,
                                     const std::vector<Variable>& variables) {
     std::vector<double> residual = problem.target;
+    const auto is_zero = [](const Variable& v) { return coefficient(v) == 0; };
+    if (std::all_of(variables.begin(), variables.end(), is_zero)) return residual;
     const std::vector<double> w = linear_weights(matrix, variables);
-    if (std::all_of(w.begin(), w.end(), [](double x) { return x == 0; })) return residual;
 
     const Samples& samples = matrix.context().samples;
     const auto dot = loops<ArrayLoops>().dot_mixed;

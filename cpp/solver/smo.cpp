@@ -91,7 +91,7 @@ bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double t
 std::optional<Changes> Smo::adopt(Span<const Index> positions,
                                   const std::vector<Variable>& variables) {
     const std::vector<float>& diagonal = matrix_.context().diagonal;
-    Changes changes;
+    Changes changes(positions.size());
     bool has_changed = false;
     for (size_t m = 0; m < positions.size(); ++m) {
         const Variable &before = dual_[positions[m]], &after = variables[m];

@@ -8,6 +8,7 @@
 #include "simd/arrays.h"
 #include "solver/linear.h"
 #include "train/fit.h"
+#include "train/tabulation.h"
 
 namespace cvsvm {
 namespace {
@@ -125,7 +126,7 @@ class CrossValidation {
 
     HeldOut run() {
         workspace_.for_each_task([&](size_t task) {
-            KernelMatrix matrix = workspace_.matrix(task, /*is_reused=*/true);
+            KernelMatrix matrix = workspace_.matrix(task);
             if (matrix.access() == KernelMatrix::Access::singly)
                 matrix.keep(index_range(0, matrix.size()));
             const auto cycles =
@@ -212,9 +213,11 @@ HeldOut cross_validate(const TrainingData& data, const Kernel& kernel,
     // Only the side of a value matters here, or a sum of squares, so the smallest bound will do.
     double bound = HUGE_VAL;
     for (const Formulation& c : candidates) bound = std::min(bound, c.coefficient_bound(data));
+    const Workspace::Plan plan{allows_table(data, kernel), /*reuses_tasks=*/true};
     std::optional<Workspace> workspace;
     try {
-        workspace.emplace(data, kernel, method_for_training(kernel, data.samples, bound), team);
+        workspace.emplace(data, kernel, method_for_training(kernel, data.samples, bound), plan,
+                          team);
     } catch (const InputError&) {
         return {{}, {}, std::vector<char>(candidates.size(), true)};
     }

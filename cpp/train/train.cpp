@@ -2,6 +2,7 @@
 
 #include "kernel/method.h"
 #include "train/fit.h"
+#include "train/tabulation.h"
 
 namespace cvsvm {
 namespace {
@@ -13,17 +14,12 @@ struct Function {
 };
 
 Function function_of(const Fit& fitted, const KernelMatrix& matrix, const Workspace& workspace) {
-    Function function{{}, {}, fitted.scaling.rho};
-    const auto add = [&](size_t position, double alpha) {
-        function.rows.push_back(workspace.row_of(matrix.sample(position)));
-        function.alpha.push_back(alpha);
-    };
-    for (size_t i = 0; i < matrix.size(); ++i) {
-        const double b = coefficient(fitted.solution.dual[i]);
-        if (b != 0) add(i, b * fitted.scaling.scale);
-    }
-    if (function.rows.empty()) add(0, 0);
-    return function;
+    Changes terms = changes_from_zero(fitted.solution.dual.variables());
+    for (Index& position : terms.positions) position = workspace.row_of(matrix.sample(position));
+    for (double& weight : terms.weights) weight *= -fitted.scaling.scale;
+    if (terms.positions.empty())
+        return {{workspace.row_of(matrix.sample(0))}, {0}, fitted.scaling.rho};
+    return {std::move(terms.positions), std::move(terms.weights), fitted.scaling.rho};
 }
 
 // Lists each row that some function uses once, in training order.
@@ -51,12 +47,14 @@ void assemble(const std::vector<Function>& functions, size_t row_count, Trained&
 Trained train(const TrainingData& data, const Kernel& kernel, const Formulation& formulation,
               const StopRule& stop, Team& team) {
     Method method;
+    Workspace::Plan plan{};
     if (stop.mode == StopRule::Mode::opencv_steps) {
         method.rounds_as_opencv = true;
     } else {
         method = method_for_training(kernel, data.samples, formulation.coefficient_bound(data));
+        plan.has_table = repays_table(data, kernel, formulation);
     }
-    Workspace workspace(data, kernel, std::move(method), team);
+    Workspace workspace(data, kernel, std::move(method), plan, team);
 
     const size_t tasks = workspace.task_count();
     StopRule task_stop = stop;
@@ -65,7 +63,7 @@ Trained train(const TrainingData& data, const Kernel& kernel, const Formulation&
     Trained trained;
     trained.reports.resize(tasks);
     workspace.for_each_task([&](size_t task) {
-        KernelMatrix matrix = workspace.matrix(task, /*is_reused=*/false);
+        KernelMatrix matrix = workspace.matrix(task);
         const Problem problem = pose(formulation, workspace, task, matrix, {});
         const Fit fitted =
             fit(matrix, problem, task_stop, std::nullopt, 1 / static_cast<double>(tasks));

@@ -28,9 +28,11 @@ size_t longest_row(const std::vector<size_t>& starts) {
 
 }  // namespace
 
-Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method method, Team& team)
+Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method method, Plan plan,
+                     Team& team)
     : data_(data),
       method_(std::move(method)),
+      plan_(plan),
       order_(data.class_count > 0 ? order_by_class(data.classes, data.class_count)
                                   : index_range(0, data.samples.rows)),
       group_starts_(group_starts(data)),
@@ -40,6 +42,7 @@ Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method meth
       groups_(group_starts_.size() - 1) {
     samples_.assign(kernel, method_, data.samples, Samples::Use::rows, team, order_);
     diagonal_ = samples_.diagonal(team);
+    if (plan.has_table) samples_.use(table_.emplace(samples_, team));
     const auto cycles = static_cast<double>(data.samples.rows * data.samples.cols);
     team.for_each(groups_.size(), cycles, [&](size_t g) {
         const double share = groups_.size() > 2 ? kClassShare : kPairShare;
@@ -47,9 +50,9 @@ Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method meth
     });
 }
 
-KernelMatrix Workspace::matrix(size_t task, bool is_reused) {
+KernelMatrix Workspace::matrix(size_t task) {
     using Sharing = KernelMatrix::Sharing;
-    const Sharing sharing = is_reused          ? Sharing::all
+    const Sharing sharing = plan_.reuses_tasks ? Sharing::all
                             : task_count() > 1 ? Sharing::groups
                                                : Sharing::none;
     const auto [first, second] = tasks_[task];

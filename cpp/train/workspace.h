@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernel/matrix.h"
+#include "kernel/table.h"
 #include "model/functions.h"
 
 namespace cvsvm {
@@ -21,7 +22,12 @@ struct TrainingData {
 // *task* is one binary problem: a pair of classes or, without classes, all the data.
 class Workspace {
   public:
-    Workspace(const TrainingData& data, const Kernel& kernel, Method method, Team& team);
+    struct Plan {
+        bool has_table;
+        bool reuses_tasks;  // Whether each will be solved with many parameters and folds.
+    };
+
+    Workspace(const TrainingData& data, const Kernel& kernel, Method method, Plan plan, Team& team);
 
     const TrainingData& data() const { return data_; }
     const KernelContext& context() const { return context_; }
@@ -29,8 +35,7 @@ class Workspace {
 
     size_t task_count() const { return tasks_.size(); }
     ClassPair classes_of(size_t task) const { return tasks_[task]; }
-    // `is_reused` says that several problems will be solved on it.
-    KernelMatrix matrix(size_t task, bool is_reused);
+    KernelMatrix matrix(size_t task);
 
     // Calls body(task) for every task, side by side and the largest first.
     void for_each_task(const std::function<void(size_t)>& body);
@@ -40,10 +45,12 @@ class Workspace {
 
     const TrainingData data_;
     const Method method_;
+    const Plan plan_;
     const std::vector<Index> order_;
     const std::vector<size_t> group_starts_;
     const std::vector<ClassPair> tasks_;
     Samples samples_;
+    std::optional<KernelTable> table_;
     std::vector<float> diagonal_;
     Cache cache_;
     const KernelContext context_;

@@ -1,0 +1,47 @@
+#include "kernel/table.h"
+
+#include <algorithm>
+
+#include "kernel/columns.h"
+
+namespace cvsvm {
+
+KernelTable::KernelTable(const Samples& samples, Team& team)
+    : first_row_(&samples.row(0)),
+      stride_(round_up(samples.size() + kPadding, kPadding) | kPadding),
+      values_(samples.size() * stride_) {
+    const size_t size = samples.size();
+    const std::vector<Index> all = index_range(0, size);
+    const Columns columns(samples, all, team);
+
+    // Bands of rows, from the diagonal on. A band reads all those columns, so tall ones are better,
+    // but they share out worse and compute more values twice.
+    const size_t band = std::clamp(size / 8 / kPadding * kPadding, kPadding, kTileRows);
+    const double cycles = static_cast<double>(size * size) * samples.value_cycles() / 2;
+    team.for_ranges(size, band, cycles, [&](size_t first, size_t last) {
+        float* rows[kTileRows];
+        for (size_t i = first; i < last; ++i) {
+            rows[i - first] = &values_[i * stride_];
+            std::fill(rows[i - first] + columns.width(), rows[i - first] + stride_, 0.0f);
+        }
+        columns.fill_rows(samples, {&all[first], last - first}, first, rows);
+    });
+    team.for_ranges(size, band, static_cast<double>(size * size) / 2,
+                    [&](size_t first, size_t last) { mirror(first, last); });
+}
+
+// Completes a band's rows from the bands above it. Packing a panel is a transposition.
+void KernelTable::mirror(size_t first, size_t last) {
+    const auto pack = loops<TileLoops>().pack;
+    for (size_t j = 0; j < first; j += kPadding) {
+        const float* sources[kPadding];
+        for (size_t r = 0; r < kPadding; ++r) sources[r] = &values_[(j + r) * stride_ + first];
+        float panel[kTileRows * kPadding];
+        pack(sources, last - first, panel);
+        for (size_t i = first; i < last; ++i) {
+            std::copy_n(panel + (i - first) * kPadding, kPadding, &values_[i * stride_ + j]);
+        }
+    }
+}
+
+}  // namespace cvsvm
