@@ -22,7 +22,7 @@ struct Formula {
 
 // Features are summed in blocks of this many: a block of a few panels stays in the first-level
 // cache, and rounding errors grow more slowly than in one long sum.
-constexpr size_t kFeatureBlock = 96;
+constexpr size_t kFeatureBlock = 128;
 
 // What a row adds up over its features x and a column's features y.
 enum class Term : std::uint8_t {

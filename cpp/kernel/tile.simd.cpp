@@ -147,10 +147,8 @@ CVSVM_NOINLINE void sum_sparse(const Group& group, const Block block,
         const Row& row = *group.rows[r];
         begins[r] = row.nonzeros + row.block_starts[block.number];
         ends[r] = row.nonzeros + row.block_starts[block.number + 1];
-        CVSVM_PREFETCH(begins[r]);
-        CVSVM_PREFETCH(begins[r] + 8);
-        CVSVM_PREFETCH(begins[r] + 16);
-        CVSVM_PREFETCH(begins[r] + 24);
+        CVSVM_UNROLL
+        for (size_t line = 0; line < 4; ++line) CVSVM_PREFETCH(begins[r] + 8 * line);
     }
     constexpr size_t kPanels = Vectors * kLanes / kPadding;
     const float* panels[kPanels];
@@ -188,7 +186,7 @@ void sum_columns(const Tile& tile, const Group (&groups)[kKinds], size_t column 
     size_t reads = (tile.height - groups[kSparse].height) * tile.features;
     for (size_t r = 0; r < groups[kSparse].height; ++r)
         reads += groups[kSparse].rows[r]->block_starts[blocks];
-    const bool looks_ahead = tile.features > kFeatureBlock / 2 && reads > 2 * tile.features;
+    const bool looks_ahead = tile.features > 48 && reads > 2 * tile.features;
     const size_t share = looks_ahead ? (kFeatureBlock + tile.height - 1) / tile.height : 0;
 
     for (; column + kWidth <= tile.width; column += kWidth) {

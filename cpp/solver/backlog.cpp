@@ -26,16 +26,14 @@ Backlog::Backlog(const KernelMatrix& matrix, Dual& dual, Effort& effort)
     for (const Variable& v : dual.variables()) coefficients_.push_back(coefficient(v));
 }
 
-void Backlog::add(Span<const Index> positions, const Levels& levels) {
-    if (positions.empty()) return;
+void Backlog::add(std::vector<Candidate> variables, const Levels& levels) {
+    if (variables.empty()) return;
     Cohort& cohort = cohorts_.emplace_back();
+    cohort.waiting = std::move(variables);
     cohort.levels = levels;
     cohort.probes = probe_sums_;
-    cohort.waiting.reserve(positions.size());
-    for (const Index i : positions) {
-        const auto slack = static_cast<float>(-dual_.violation(i, levels));
-        cohort.waiting.push_back({i, slack});
-        cohort.least_slack = std::min(cohort.least_slack, slack);
+    for (const Candidate variable : cohort.waiting) {
+        cohort.worst_violation = std::max(cohort.worst_violation, variable.violation);
     }
 }
 
@@ -66,7 +64,7 @@ double Backlog::drift(const Cohort& cohort, const Levels& levels) const {
 bool Backlog::recall_suspects(size_t count, const Levels& levels, std::vector<Index>& out) {
     for (auto cohort = cohorts_.begin(); cohort != cohorts_.end() && count > 0; ++cohort) {
         const double reach = caution_ * drift(*cohort, levels);
-        if (cohort->least_slack > reach) continue;
+        if (cohort->worst_violation < -reach) continue;
         cohort->take(round_up(count, 4 * kPadding), kForesight * reach);
         count -= std::min(count, cohort->recalled.size());
     }
@@ -80,19 +78,19 @@ void Backlog::recall_all(std::vector<Index>& out) {
 }
 
 // From the end, so that taking a few of very many is quick.
-void Backlog::Cohort::take(size_t most, double slack_limit) {
+void Backlog::Cohort::take(size_t most, double reach) {
     auto unseen = waiting.end(), passed = waiting.end();
-    float least_passed = HUGE_VALF;
+    float worst_passed = -HUGE_VALF;
     while (unseen != waiting.begin() && recalled.size() < most) {
-        const Waiting next = *--unseen;
-        if (next.slack > slack_limit) {
+        const Candidate next = *--unseen;
+        if (next.violation < -reach) {
             *--passed = next;
-            least_passed = std::min(least_passed, next.slack);
+            worst_passed = std::max(worst_passed, next.violation);
         } else {
             recalled.push_back(next.position);
         }
     }
-    if (unseen == waiting.begin()) least_slack = least_passed;
+    if (unseen == waiting.begin()) worst_violation = worst_passed;
     waiting.erase(unseen, passed);
 }
 

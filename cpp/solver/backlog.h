@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernel/matrix.h"
+#include "solver/candidates.h"
 #include "solver/dual.h"
 #include "solver/effort.h"
 
@@ -20,7 +21,7 @@ class Backlog {
     Backlog(const KernelMatrix& matrix, Dual& dual, Effort& effort);
 
     // Sets aside variables whose residuals are exact.
-    void add(Span<const Index> positions, const Levels& levels);
+    void add(std::vector<Candidate> variables, const Levels& levels);
 
     // Must be told of every change, once the dual has it.
     void follow(const Changes& changes);
@@ -35,25 +36,20 @@ class Backlog {
     void suspect_more() { caution_ *= 3; }
 
   private:
-    struct Waiting {
-        Index position;
-        float slack;  // The opposite of its violation.
-    };
-
     struct Entry {
         Index position;
         double coefficient;
     };
 
     struct Cohort {
-        std::vector<Waiting> waiting;
-        float least_slack = HUGE_VALF;
+        std::vector<Candidate> waiting;
+        float worst_violation = -HUGE_VALF;
         Levels levels;
         std::vector<double> probes;
         std::vector<Entry> journal;   // What changed before the next cohort came, as it was.
         std::vector<Index> recalled;  // No longer waiting, but not yet exact.
 
-        void take(size_t most, double slack_limit);
+        void take(size_t most, double reach);
     };
 
     struct Debt {
@@ -70,7 +66,7 @@ class Backlog {
     Dual& dual_;
     Effort& effort_;
     std::list<Cohort> cohorts_;  // The oldest first.
-    double caution_ = 3;         // How many times the drift a suspect's slack may be.
+    double caution_ = 3;         // How many times the drift a suspect may be from violating.
     std::vector<Index> probes_;
     std::vector<double> probe_sums_;    // What has been added to their residuals.
     std::vector<double> coefficients_;  // By position, as of the last `follow`.

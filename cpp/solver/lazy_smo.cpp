@@ -97,48 +97,50 @@ void LazySmo::widen_search(Backlog& backlog, double tolerance) {
 // Returns whether the block has every violator that is not waiting.
 bool LazySmo::exchange(Backlog& backlog, size_t quota) {
     const size_t old_size = tile_.members().size(), channels = dual_.rule().channels;
-    const auto is_extreme = [&](size_t i) {
-        return std::any_of(extremes_, extremes_ + channels, [&](const Extremes& found) {
-            return found.up > found.down && (found.up_place == i || found.down_place == i);
-        });
-    };
-
     // Candidates are numbered by their places in `exact_`.
-    std::vector<char> is_chosen(exact_.size());
-    std::vector<Candidate> free, idle;
+    std::vector<Candidate> all(exact_.size()), free, idle;
     Candidates newcomers;
     for (size_t m = 0; m < exact_.size(); ++m) {
-        const Index i = exact_[m], place = static_cast<Index>(m);
-        const double up = dual_.violation(i, kPlus, levels_);
-        const double down = dual_.violation(i, kMinus, levels_);
-        const Candidate candidate{static_cast<float>(std::max(up, down)), place};
-        if (is_extreme(i)) {
-            is_chosen[m] = true;
-        } else if (m >= old_size) {
-            if (std::max(up, down) > 0) newcomers.by_direction[down > up].push_back(candidate);
-        } else if (is_free(dual_[i])) {
-            free.push_back(
-                {-static_cast<float>(round_ - admitted_in_[i]), place});  // Newest first.
+        const double up = dual_.violation(exact_[m], kPlus, levels_);
+        const double down = dual_.violation(exact_[m], kMinus, levels_);
+        all[m] = {static_cast<float>(std::max(up, down)), static_cast<Index>(m)};
+        if (m >= old_size) {
+            if (std::max(up, down) > 0) newcomers.by_direction[down > up].push_back(all[m]);
+        } else if (is_free(dual_[exact_[m]])) {
+            const auto age = static_cast<float>(round_ - admitted_in_[exact_[m]]);
+            free.push_back({-age, all[m].position});  // The oldest are the first to go.
         } else if (std::max(up, down) > -kIdleMargin * gap_) {
-            idle.push_back(candidate);
+            idle.push_back(all[m]);
         }
     }
     const size_t room = kLargestBlock - quota - 2 * channels;
     const bool is_complete = !newcomers.cut(quota) && free.size() <= room;
     keep_worst(free, room);
     keep_worst(idle, std::min(64 + free.size() / 10, room - free.size()));
+    std::vector<char> is_chosen(exact_.size());
     for (const auto* list : {&free, &idle, newcomers.by_direction, newcomers.by_direction + 1}) {
         for (const Candidate candidate : *list) is_chosen[candidate.position] = true;
     }
-
-    std::vector<Index> arriving, leaving;
-    for (size_t m = 0; m < exact_.size(); ++m) {
-        if (!is_chosen[m]) leaving.push_back(exact_[m]);
-        if (!is_chosen[m] || m < old_size) continue;
-        arriving.push_back(exact_[m]);
-        admitted_in_[exact_[m]] = round_;
+    for (const Extremes& found : Span(extremes_, channels)) {
+        if (found.up <= found.down) continue;
+        for (const size_t i : {found.up_place, found.down_place}) {
+            is_chosen[std::find(exact_.begin(), exact_.end(), static_cast<Index>(i)) -
+                      exact_.begin()] = true;
+        }
     }
-    backlog.add(leaving, levels_);
+
+    std::vector<Index> arriving;
+    std::vector<Candidate> leaving;
+    leaving.reserve(exact_.size());
+    for (size_t m = 0; m < exact_.size(); ++m) {
+        if (!is_chosen[m]) {
+            leaving.push_back({all[m].violation, exact_[m]});
+        } else if (m >= old_size) {
+            arriving.push_back(exact_[m]);
+            admitted_in_[exact_[m]] = round_;
+        }
+    }
+    backlog.add(std::move(leaving), levels_);
     effort_.work += tile_.replace({is_chosen.data(), old_size}, arriving) +
                     30 * static_cast<double>(exact_.size());
     exact_ = tile_.members();

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,7 +97,7 @@ def _feasible(parameters: Parameters, data: Prepared, folds: list[Rows]) -> Para
         return parameters
     sizes = data.class_sizes()
     limit = min(largest_nu(sizes - data.class_sizes(fold)) for fold in folds)
-    return replace(parameters, nu=min(parameters.nu, 0.999 * limit))
+    return parameters.but(nu=min(parameters.nu, 0.999 * limit))
 
 
 def _against_own_class(data: Prepared, rows: Rows, decide: Decider) -> Values:

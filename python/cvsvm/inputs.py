@@ -22,6 +22,7 @@ from .model import Model
 
 _REAL_KINDS = "biuf"
 _REAL_OBJECTS = (numbers.Real, Decimal, np.bool_)
+_BOOLS = (bool, np.bool_)
 _FLOAT32 = np.dtype(np.float32)
 _INT32 = np.dtype(np.int32)
 
@@ -221,7 +222,7 @@ def as_float(value: object, name: str) -> float:
 
 def as_int(value: Any, name: str) -> int:
     """Return an integer that fits in int32. As in cv2, neither a bool nor 1e3 is one."""
-    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+    if isinstance(value, _BOOLS) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     number = operator.index(value)
     if not -INT_MAX - 1 <= number <= INT_MAX:

@@ -150,7 +150,7 @@ class Insight(StatModel):
 
         No training is needed. A trained SVM reads the samples as `predict` does.
         """
-        parameters = replace(self._parameters, svm_type=Types.C_SVC, C=1.0).checked()
+        parameters = self._parameters.but(svm_type=Types.C_SVC, C=1.0).checked()
         left = self._kernel_rows(a, "a")
         right = left if b is None else self._kernel_rows(b, "b")
         if left.shape[1] != right.shape[1]:

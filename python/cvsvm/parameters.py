@@ -92,9 +92,7 @@ class Parameters:
             _check_range(name, value)
 
         keeps_weights = self.class_weights is not None and self.svm_type == Types.C_SVC
-        return Parameters(
-            self.svm_type,
-            self.kernel_type,
+        return self.but(
             class_weights=np.array(self.class_weights) if keeps_weights else None,
             criteria=_completed(self.criteria),
             custom_kernel=self.custom_kernel if is_custom else None,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -84,7 +83,7 @@ def _candidates(base: Parameters, grids: Mapping[str, list[float] | None]) -> li
     points: list[dict[str, Any]] = [
         dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())
     ]
-    return [replace(base, **point).checked() for point in points]
+    return [base.but(**point).checked() for point in points]
 
 
 def _feasible(candidates: list[Parameters], data: Prepared, folds: Folds) -> list[int]:

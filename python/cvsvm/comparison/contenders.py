@@ -120,7 +120,7 @@ def train_cv2(data: TrainingSet, parameters: Parameters) -> Contender:
     if parameters.kernel_type == KernelTypes.CUSTOM:
         raise error("cv2 cannot train with a custom kernel")
     ours, theirs = SVM(), _cv2_ml().SVM_create()
-    ours._parameters = replace(parameters, criteria=_attainable(parameters.criteria))
+    ours._parameters = parameters.but(criteria=_attainable(parameters.criteria))
     _copy_settings(ours, theirs)
     prepared = prepare(data, parameters)
     responses: Any = prepared.targets

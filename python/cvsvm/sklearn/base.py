@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -217,7 +216,7 @@ def _by_look_up(
         return gram[a.astype(np.intp), b.astype(np.intp).T]
 
     numbers = np.arange(len(gram), dtype=np.float32)[:, None]
-    return numbers, replace(parameters, custom_kernel=look_up)
+    return numbers, parameters.but(custom_kernel=look_up)
 
 
 def _weights(sample_weight: Any, count: int) -> NDArray[np.float64] | None:

@@ -75,7 +75,7 @@ def _parameters(fields: Fields) -> Parameters:
     values |= {name: fields.real(name) for name in parameters.type_fields}
     if "class_weights" in fields:
         values["class_weights"] = read_matrix(fields.map("class_weights"))
-    return replace(parameters, **values).checked()
+    return parameters.but(**values).checked()
 
 
 def _constant(fields: Fields, key: str, choices: Mapping[str, int]) -> int:
