@@ -34,6 +34,30 @@ class ScratchLoan {
     std::unique_ptr<Scratch> scratch_;
 };
 
+// The most votes win, and a tie goes to the lowest class. `votes` is scratch for each class.
+template <class Count>
+void vote(const std::vector<float>& labels, const double* sums, size_t stride, Count count,
+          double* votes, float* out) {
+    const size_t classes = labels.size();
+    std::fill_n(votes, classes * count, 0.0);
+    for (size_t i = 0; i < classes; ++i) {
+        for (size_t j = i + 1; j < classes; ++j, sums += stride) {
+            for (size_t t = 0; t < count; ++t) {
+                const double for_first = sums[t] > 0 ? 1 : 0;
+                votes[i * count + t] += for_first;
+                votes[j * count + t] += 1 - for_first;
+            }
+        }
+    }
+    for (size_t t = 0; t < count; ++t) {
+        size_t winner = 0;
+        for (size_t c = 1; c < classes; ++c) {
+            winner = votes[c * count + t] > votes[winner * count + t] ? c : winner;
+        }
+        out[t] = labels[winner];
+    }
+}
+
 }  // namespace
 
 Model::Model(Kernel kernel, MatrixView vectors, Functions functions, std::vector<float> labels)
@@ -71,12 +95,13 @@ size_t Model::batch_size(size_t samples) const {
 }
 
 // Calls use(first sample, count, sums, stride) for each batch, with sums as in Evaluator::add.
+// After them comes a spare row for each class.
 template <class Use>
 void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
     const auto run = [&, &evaluators = evaluators()](size_t first, size_t last, Scratch& scratch) {
         const MatrixView batch{samples.row(first), last - first, samples.cols};
         const size_t stride = batch.rows == 1 ? 1 : round_up(batch.rows, kPadding);
-        scratch.sums.ensure(function_count() * stride);
+        scratch.sums.ensure((function_count() + labels_.size()) * stride);
         double* sums = scratch.sums.data();
         for (size_t q = 0; q < function_count(); ++q)
             std::fill_n(sums + q * stride, stride, -functions_.rho[q]);
@@ -102,8 +127,14 @@ void Model::evaluate(MatrixView samples, Team& team, const Use& use) const {
 }
 
 void Model::predict(MatrixView samples, bool raw, float* out, Team& team) const {
-    evaluate(samples, team, [&](size_t first, size_t count, const double* sums, size_t stride) {
-        if (labels_.size() > 2) return vote(sums, stride, count, out + first);
+    evaluate(samples, team, [&](size_t first, size_t count, double* sums, size_t stride) {
+        if (labels_.size() > 2) {
+            constexpr std::integral_constant<size_t, 1>
+                kOne;  // It lets the compiler drop the loops.
+            double* votes = sums + function_count() * stride;
+            return count == 1 ? vote(labels_, sums, stride, kOne, votes, out + first)
+                              : vote(labels_, sums, stride, count, votes, out + first);
+        }
         if (labels_.size() == 2 && !raw) {
             for (size_t t = 0; t < count; ++t) out[first + t] = labels_[!(sums[t] > 0)];
             return;
@@ -114,28 +145,6 @@ void Model::predict(MatrixView samples, bool raw, float* out, Team& team) const 
             report_non_finite(kernel_);
         }
     });
-}
-
-// The most votes win, and a tie goes to the lowest class.
-void Model::vote(const double* sums, size_t stride, size_t count, float* out) const {
-    const size_t classes = labels_.size();
-    std::vector<double> votes(classes * count);
-    for (size_t i = 0; i < classes; ++i) {
-        for (size_t j = i + 1; j < classes; ++j, sums += stride) {
-            for (size_t t = 0; t < count; ++t) {
-                const double for_first = sums[t] > 0 ? 1 : 0;
-                votes[i * count + t] += for_first;
-                votes[j * count + t] += 1 - for_first;
-            }
-        }
-    }
-    for (size_t t = 0; t < count; ++t) {
-        size_t winner = 0;
-        for (size_t c = 1; c < classes; ++c) {
-            winner = votes[c * count + t] > votes[winner * count + t] ? c : winner;
-        }
-        out[t] = labels_[winner];
-    }
 }
 
 void Model::decide(MatrixView samples, double* out, Team& team) const {

@@ -32,7 +32,6 @@ class Model {
     void evaluate(MatrixView samples, Team& team, const Use& use) const;
     const std::list<Evaluator>& evaluators() const;
     size_t batch_size(size_t samples) const;
-    void vote(const double* sums, size_t stride, size_t count, float* out) const;
 
     const Kernel kernel_;
     const MatrixView vectors_;
