@@ -16,7 +16,8 @@ from support.models import capped, class_pairs, predictions, train_cvsvm
 CASES = [
     *((spec, 2400, 8, 2) for spec in every_model(8, kernels=["LINEAR", "RBF"])),
     *((spec, 1500, 8, 2) for spec in every_model(8, ["C_SVC"], ["POLY", "CHI2", "INTER"])),
-    *((spec, 2400, 150, 2) for spec in every_model(150, ["NU_SVC", "EPS_SVR"], ["RBF"])),
+    *((spec, 900, 150, 2) for spec in every_model(150, ["NU_SVC", "EPS_SVR"], ["RBF"])),
+    (typical("NU_SVC", "RBF", 260), 4200, 260, 2),  # Too many rows for a table, too dear to stream.
     *((spec, 1800, 40, 6) for spec in every_model(40, ["C_SVC"], ["LINEAR", "RBF"])),
     (typical("C_SVC", "RBF", 8).but(criteria=None), 2400, 8, 3),
     (typical("EPS_SVR", "RBF", 40).but(criteria=capped(300)), 2400, 40, 2),

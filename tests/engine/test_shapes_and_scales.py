@@ -81,10 +81,10 @@ def test_wide_linear_data_with_a_few_huge_features_is_solved():
 
 
 @pytest.mark.parametrize("svm_type", ["C_SVC", "NU_SVC", "ONE_CLASS", "EPS_SVR", "NU_SVR"])
-@pytest.mark.parametrize("features", [5, 150], ids=["streamed", "kept"])
+@pytest.mark.parametrize("features", [5, 260], ids=["streamed", "kept"])
 def test_large_noisy_problems_are_solved(svm_type, features):
     spec = Spec(svm_type, gamma=3 / features, nu=0.6)
-    samples, responses = data.suited_to(spec, 3300, features).train
+    samples, responses = data.suited_to(spec, 4200, features).train
     assert_optimal(train_cvsvm(spec, samples, responses), spec, samples, responses)
 
 
