@@ -16,6 +16,20 @@ double patience_with_smo(const KernelMatrix& matrix) {
     return std::clamp(features / 300, is_large ? 0.08 : 0.25, 0.6);
 }
 
+// A generous estimate of the error in a residual that comes from a table of the samples as given,
+// or else infinity. Wide samples are far dearer to check than to solve, and often need no check.
+double table_error(const KernelMatrix& matrix, const Dual& dual) {
+    const KernelContext& context = matrix.context();
+    if (!context.samples.table() || !context.samples.method().origin.empty()) return HUGE_VAL;
+    double squares = 0, largest_norm = 0;
+    for (size_t i = 0; i < dual.size(); ++i) {
+        const double b = coefficient(dual[i]), norm = context.diagonal[matrix.sample(i)];
+        squares += b * b * norm;
+        largest_norm = std::max(largest_norm, norm);
+    }
+    return largest_norm > 1e-25 ? 0x1p-20 * std::sqrt(squares * largest_norm) : HUGE_VAL;
+}
+
 }  // namespace
 
 std::vector<double> linear_weights(const KernelMatrix& matrix,
@@ -84,7 +98,8 @@ double LinearSolver::refine(double tolerance) {
     std::optional<Dual> best;
     if (effort_.steps > 0) best = dual_;
     for (int failures = 0; failures < kTries && !effort_.is_spent();) {
-        smo_->run(0.9 * tolerance);
+        const bool is_there = smo_->run(0.9 * tolerance) <= 0.9 * tolerance;
+        if (is_there && table_error(matrix_, dual_) <= 0.01 * tolerance) return dual_.gap();
         dual_.residual() = linear_residual(matrix_, problem_, dual_.variables());
         const double gap = dual_.gap();
         if (gap <= tolerance) return gap;

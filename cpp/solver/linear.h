@@ -21,7 +21,7 @@ std::vector<double> linear_residual(const KernelMatrix& matrix, const Problem& p
 // interior-point method would cost, that takes over.
 class LinearSolver {
   public:
-    // The dual's residual must be exact, and is so again after each run.
+    // The dual's residual must be exact, and after each run is so again, for that tolerance.
     LinearSolver(KernelMatrix& matrix, const Problem& problem, Dual& dual, Effort& effort,
                  Progress& progress);
 

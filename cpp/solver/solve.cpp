@@ -29,6 +29,7 @@ double work_budget(const KernelMatrix& matrix, const StopRule& stop) {
 }
 
 Dual cold_start(KernelMatrix& matrix, const Problem& problem) {
+    if (problem.totals[kPlus] == 0) return {problem.variables, problem.target, problem.rule};
     std::vector<Variable> variables = start_by_estimate(problem, matrix);
     if (matrix.access() == KernelMatrix::Access::kept && !matrix.context().is_linear())
         matrix.keep(changes_from_zero(variables).positions);
