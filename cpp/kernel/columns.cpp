@@ -12,11 +12,12 @@ void Columns::assign(const Samples& samples, Span<const Index> members, Team& te
     features_ = samples.features();
     width_ = round_up(members.size(), kPadding);
     if ((table_ = samples.table())) {
-        members_.assign(members.begin(), members.end());
-        const auto skips = [](Index a, Index b) { return b != a + 1; };
-        are_consecutive_ =
-            std::adjacent_find(members.begin(), members.end(), skips) == members.end();
-        members_.resize(width_);
+        places_.resize(width_);
+        for (size_t t = 0; t < width_; ++t)
+            places_[t] = table_->place_of(members[std::min(t, members.size() - 1)]);
+        for (consecutive_ = 0; consecutive_ < width_; ++consecutive_) {
+            if (static_cast<size_t>(places_[consecutive_] - places_[0]) != consecutive_) break;
+        }
         return;
     }
     norms_.resize(width_);
@@ -66,13 +67,11 @@ void Columns::fill(Span<const Row* const> rows, size_t first, size_t last,
 
 void Columns::look_up(Span<const Row* const> rows, size_t first, size_t last,
                       float* const* out) const {
+    const size_t split = std::clamp(consecutive_, first, last);
     for (size_t r = 0; r < rows.size(); ++r) {
-        const float* values = table_->values_of(rows[r]);
-        if (are_consecutive_) {
-            std::copy_n(values + members_[0] + first, last - first, out[r]);
-        } else {
-            for (size_t t = first; t < last; ++t) out[r][t - first] = values[members_[t]];
-        }
+        const float* values = table_->row_of(rows[r]);
+        std::copy_n(values + places_[first], split - first, out[r]);
+        for (size_t t = split; t < last; ++t) out[r][t - first] = values[places_[t]];
     }
 }
 

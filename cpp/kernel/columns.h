@@ -48,8 +48,8 @@ class Columns {
     std::vector<float> norms_;
 
     const KernelTable* table_ = nullptr;
-    std::vector<Index> members_;  // With a table; padded.
-    bool are_consecutive_ = false;
+    std::vector<Index> places_;  // In the table; padded.
+    size_t consecutive_ = 0;     // How many of them follow on from the first.
 };
 
 }  // namespace cvsvm

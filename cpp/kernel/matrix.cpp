@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include "kernel/table.h"
 #include "simd/arrays.h"
 
 namespace cvsvm {
+namespace {
+
+constexpr size_t kMostSingly = 3072;  // A solver holds up to its square in values.
+
+}  // namespace
 
 Group::Group(const KernelContext& context, std::vector<Index> samples, double cache_share)
     : members(std::move(samples)),
@@ -44,26 +50,29 @@ void KernelMatrix::lay_out() {
 }
 
 KernelMatrix::Access KernelMatrix::best_access() const {
-    constexpr size_t kMostSingly = 3072;     // A solver holds up to its square in values.
     constexpr size_t kCachedFloats = 90000;  // Packed columns that a second-level cache holds.
-    constexpr size_t kDearToPack = 256;      // Streaming packs a sample anew for each update.
     const Samples& samples = context_.samples;
     if (samples.table()) return Access::singly;
-    const bool is_custom = samples.kernel().is(KernelType::custom);
-    const bool is_reused = sharing_ == Sharing::all;
-    // Streaming computes a value about three times, and for LINEAR only within the block. Keeping
-    // it means faulting its memory in and reading it a few times, but it may serve other problems.
-    const bool is_alone = sharing_ == Sharing::none;
-    const bool is_dear = context_.is_linear() ? samples.features() > size()
-                                              : samples.value_cycles() >= (is_alone ? 16 : 10) ||
-                                                    samples.features() > kDearToPack || is_custom;
-    const size_t most_unstreamed = is_reused                          ? 2 * kMostSingly
-                                   : is_alone || context_.is_linear() ? 1900
-                                                                      : kMostSingly;
-    if (!is_dear && !parent_ && size() > most_unstreamed) return Access::streamed;
+    if (!parent_ && is_better_streamed()) return Access::streamed;
+    const bool is_cached = !samples.kernel().custom && size() * samples.features() <= kCachedFloats;
+    return size() <= kMostSingly && (is_cached || sharing_ == Sharing::all) ? Access::singly
+                                                                            : Access::kept;
+}
 
-    const bool is_cached = !is_custom && size() * samples.features() <= kCachedFloats;
-    return size() <= kMostSingly && (is_reused || is_cached) ? Access::singly : Access::kept;
+// Streaming computes a value about three times. Keeping it means faulting its memory in and reading
+// it a few times, but then it may serve other problems too.
+bool KernelMatrix::is_better_streamed() const {
+    constexpr size_t kFewestStreamed = 1900;
+    constexpr double kDearCycles = 16, kDearCyclesIfShared = 10;
+    constexpr size_t kDearToPack = 256;  // Streaming packs a sample anew for each update.
+    const Samples& samples = context_.samples;
+    if (size() <= (sharing_ == Sharing::all ? 2 * kMostSingly : kFewestStreamed)) return false;
+
+    // Outside its block, LINEAR needs no kernel values at all.
+    if (context_.is_linear()) return samples.features() <= size();
+    if (samples.kernel().custom || samples.features() > kDearToPack) return false;
+    if (sharing_ == Sharing::none) return samples.value_cycles() < kDearCycles;
+    return size() > kMostSingly && samples.value_cycles() < kDearCyclesIfShared;
 }
 
 void KernelMatrix::keep(Span<const Index> positions) {
@@ -82,6 +91,13 @@ void KernelMatrix::keep(Span<const Index> positions) {
     const std::vector<Index> samples = samples_at(positions);
     for (size_t g = 0; g < group_count(); ++g)
         KernelRows::keep(samples, {blocks_[0][g], blocks_[1][g]});
+}
+
+const float* KernelMatrix::tabulated_row(size_t position) const {
+    const KernelTable* table = context_.samples.table();
+    const size_t members =
+        groups_[0]->members.size() + (groups_[1] ? groups_[1]->members.size() : 0);
+    return table && !parent_ && members == context_.samples.size() ? table->row(position) : nullptr;
 }
 
 void KernelMatrix::copy_row(size_t position, float* out) {

@@ -29,7 +29,7 @@ class KernelMatrix {
     enum class Access {
         singly,    // The columns stay in the processor's cache, so one row at a time is efficient.
         kept,      // Rows are dear: compute them in batches, and keep them.
-        streamed,  // A row costs less to compute again than to send to main memory and back.
+        streamed,  // Rows are cheap, or hardly needed: compute values as they are used.
     };
 
     KernelMatrix(const KernelContext& context, Group& first, Group* second, Sharing sharing);
@@ -57,6 +57,9 @@ class KernelMatrix {
         return blocks_[position >= split_][g]->get(samples_[position], scratch);
     }
 
+    // The whole row, if it is in a table just as it is; or else null.
+    const float* tabulated_row(size_t position) const;
+
     // Writes the whole row, and keeps only the parts of it that other problems share.
     void copy_row(size_t position, float* out);
 
@@ -79,6 +82,7 @@ class KernelMatrix {
                                       Span<const Index> columns) const;
     void lay_out();
     Access best_access() const;
+    bool is_better_streamed() const;
 
     const KernelContext context_;
     const Sharing sharing_ = Sharing::none;

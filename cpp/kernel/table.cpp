@@ -6,27 +6,25 @@
 
 namespace cvsvm {
 
-KernelTable::KernelTable(const Samples& samples, Team& team)
-    : first_row_(&samples.row(0)),
-      stride_(round_up(samples.size() + kPadding, kPadding) | kPadding),
-      values_(samples.size() * stride_) {
-    const size_t size = samples.size();
-    const std::vector<Index> all = index_range(0, size);
-    const Columns columns(samples, all, team);
+KernelTable::KernelTable(const Samples& samples, Span<const Index> layout, Team& team)
+    : first_sample_(&samples.row(0)),
+      size_(layout.size()),
+      stride_(round_up(size_, kPadding) | kPadding),
+      places_(samples.size()),
+      values_(size_ * stride_) {
+    for (size_t place = size_; place-- > 0;) places_[layout[place]] = static_cast<Index>(place);
+    const Columns columns(samples, layout, team);
 
     // Bands of rows, from the diagonal on. A band reads all those columns, so tall ones are better,
     // but they share out worse and compute more values twice.
-    const size_t band = std::clamp(size / 8 / kPadding * kPadding, kPadding, kTileRows);
-    const double cycles = static_cast<double>(size * size) * samples.value_cycles() / 2;
-    team.for_ranges(size, band, cycles, [&](size_t first, size_t last) {
+    const size_t band = std::clamp(size_ / 8 / kPadding * kPadding, kPadding, kTileRows);
+    const double cycles = static_cast<double>(size_ * size_) * samples.value_cycles() / 2;
+    team.for_ranges(size_, band, cycles, [&](size_t first, size_t last) {
         float* rows[kTileRows];
-        for (size_t i = first; i < last; ++i) {
-            rows[i - first] = &values_[i * stride_];
-            std::fill(rows[i - first] + columns.width(), rows[i - first] + stride_, 0.0f);
-        }
-        columns.fill_rows(samples, {&all[first], last - first}, first, rows);
+        for (size_t i = first; i < last; ++i) rows[i - first] = &values_[i * stride_];
+        columns.fill_rows(samples, {&layout[first], last - first}, first, rows);
     });
-    team.for_ranges(size, band, static_cast<double>(size * size) / 2,
+    team.for_ranges(size_, band, static_cast<double>(size_ * size_) / 2,
                     [&](size_t first, size_t last) { mirror(first, last); });
 }
 

@@ -11,16 +11,20 @@ namespace cvsvm {
 // one of each two. So it beats computing rows on demand if much over a quarter would be demanded.
 class KernelTable {
   public:
-    KernelTable(const Samples& samples, Team& team);
+    // `layout` gives the sample at each place. It lists them all in order, and may repeat some.
+    KernelTable(const Samples& samples, Span<const Index> layout, Team& team);
 
-    // The values of one of those samples. At least kPadding zeros or repeats follow them.
-    const float* values_of(const Row* row) const { return &values_[(row - first_row_) * stride_]; }
+    const float* row(size_t place) const { return &values_[place * stride_]; }
+
+    Index place_of(Index sample) const { return places_[sample]; }
+    const float* row_of(const Row* sample) const { return row(places_[sample - first_sample_]); }
 
   private:
     void mirror(size_t first, size_t last);
 
-    const Row* first_row_;
-    size_t stride_;
+    const Row* first_sample_;
+    size_t size_, stride_;
+    std::vector<Index> places_;
     Buffer<float> values_;
 };
 

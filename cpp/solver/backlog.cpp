@@ -44,6 +44,7 @@ void Backlog::follow(const Changes& changes) {
     }
     const std::vector<double> sums =
         matrix_.sum_rows_at(changes.positions, changes.weights, probes_);
+    effort_.work += matrix_.sum_cycles(changes.positions.size(), kProbes);
     for (size_t m = 0; m < kProbes; ++m) probe_sums_[m] += sums[m];
 }
 

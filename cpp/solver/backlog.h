@@ -32,7 +32,8 @@ class Backlog {
 
     void recall_all(std::vector<Index>& out);
 
-    // Makes suspects of variables that were several times as far from leaving their bounds.
+    // Makes suspects, from now on, of variables that were several times as far from their bounds: a
+    // problem that has once hidden a violator from the probes is likely to again.
     void suspect_more() { caution_ *= 3; }
 
   private:

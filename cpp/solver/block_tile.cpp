@@ -43,7 +43,7 @@ BlockRows BlockTile::rows() {
 }
 
 const float* BlockTile::row(size_t member) {
-    if (ready_[member]) return ready_[member];
+    if (ready_[member] || (ready_[member] = matrix_.tabulated_row(member))) return ready_[member];
     Storage& row = storage_[member];
     if (!row.values) row.values = arena_.allocate();
     if (matrix_.access() == Access::singly) {

@@ -9,10 +9,9 @@ namespace {
 
 using Access = KernelMatrix::Access;
 
-// The share of the gap to which a smaller problem is solved. Precision is wasted while violators
-// wait outside it, and the whole problem is limited only by the block's single precision.
-constexpr double kPartialBlockGoal = 0.12, kCompleteBlockGoal = 0.03, kWholeProblemGoal = 2e-4;
-constexpr double kShrunkGoal = 0.06;
+// The share of the gap to which a smaller problem is solved. The whole problem is limited only by
+// the block's single precision.
+constexpr double kCompleteBlockGoal = 0.03, kWholeProblemGoal = 2e-4, kShrunkGoal = 0.06;
 
 // A variable is settled if it is further than this share of the gap from leaving its bound.
 constexpr double kSettledMargin = 0.15;
@@ -48,9 +47,7 @@ bool EagerSmo::solve_round(double tolerance) {
     const double goal = is_whole                     ? kWholeProblemGoal
                         : working_set_.is_complete() ? kCompleteBlockGoal
                                                      : kPartialBlockGoal;
-    const double most_steps = (is_whole ? 1 : 20) * static_cast<double>(members.size()) + 300;
-    is_crawling_ =
-        !solve_block(members, tile_.rows(), std::max(0.8 * tolerance, goal * gap_), most_steps);
+    is_crawling_ = !solve_block(members, tile_.rows(), goal, tolerance, is_whole ? 1 : kStepsEach);
     effort_.work += 4 * static_cast<double>(dual_.size());
     return apply(members, block_);
 }

@@ -6,10 +6,10 @@
 namespace cvsvm {
 namespace {
 
-constexpr size_t kLargestBlock = 3584;  // Its tile takes 50 MB.
+constexpr size_t kMostResidents = 3584;  // Their tile takes 50 to 66 MB.
 
-// The share of the gap to which a block is solved, while violators wait outside it and otherwise.
-constexpr double kPartialBlockGoal = 0.12, kCompleteBlockGoal = 0.07;
+// The share of the gap to which a block is solved when it has every known violator.
+constexpr double kCompleteBlockGoal = 0.07;
 
 // A member at a bound may stay while it is within this share of the gap of leaving it.
 constexpr double kIdleMargin = 0.05;
@@ -39,10 +39,13 @@ double LazySmo::run(double tolerance) {
     exact_.insert(exact_.end(), others.begin(), others.end());
     Backlog backlog(matrix_, dual_, effort_);
 
-    for (bool has_moved = true;; ++round_) {
+    for (bool has_moved = true;;) {
         matrix_.context().team.checkpoint();
-        const size_t quota = quota_for(free_members());
-        const bool has_all_suspects = find_violators(backlog, 2 * quota);
+        const size_t free = free_members();
+        is_crowded_ = is_crowded_ || free + quota_for(free) > kMostResidents;
+        const size_t quota = quota_for(is_crowded_ ? kMostResidents : free);
+        const bool has_all_suspects =
+            find_violators(backlog, is_crowded_ ? dual_.size() : 2 * quota);
         if (measure(exact_) <= tolerance) widen_search(backlog, tolerance);
         if (gap_ <= tolerance || effort_.is_spent() || !has_moved) {
             backlog.recall_all(exact_);
@@ -53,8 +56,8 @@ double LazySmo::run(double tolerance) {
         const bool sees_all = exact_.size() == dual_.size();
         const bool is_complete = exchange(backlog, quota) && has_all_suspects;
         const double goal = is_complete ? kCompleteBlockGoal : kPartialBlockGoal;
-        has_moved = solve_round(backlog, std::max(0.8 * tolerance, goal * gap_));
-        if (!has_moved && sees_all) return gap_;
+        has_moved = solve_round(backlog, goal, tolerance);
+        if (!has_moved && sees_all) return gap_;  // No residual has fallen behind.
     }
 }
 
@@ -107,14 +110,13 @@ bool LazySmo::exchange(Backlog& backlog, size_t quota) {
         if (m >= old_size) {
             if (std::max(up, down) > 0) newcomers.by_direction[down > up].push_back(all[m]);
         } else if (is_free(dual_[exact_[m]])) {
-            const auto age = static_cast<float>(round_ - admitted_in_[exact_[m]]);
-            free.push_back({-age, all[m].position});  // The oldest are the first to go.
+            if (!is_crowded_ || has_moved_[exact_[m]]) free.push_back(all[m]);
         } else if (std::max(up, down) > -kIdleMargin * gap_) {
             idle.push_back(all[m]);
         }
     }
-    const size_t room = kLargestBlock - quota - 2 * channels;
-    const bool is_complete = !newcomers.cut(quota) && free.size() <= room;
+    const size_t room = kMostResidents - quota - 2 * channels;
+    const bool is_complete = !newcomers.cut(quota) && !is_crowded_;
     keep_worst(free, room);
     keep_worst(idle, std::min(64 + free.size() / 10, room - free.size()));
     std::vector<char> is_chosen(exact_.size());
@@ -137,7 +139,6 @@ bool LazySmo::exchange(Backlog& backlog, size_t quota) {
             leaving.push_back({all[m].violation, exact_[m]});
         } else if (m >= old_size) {
             arriving.push_back(exact_[m]);
-            admitted_in_[exact_[m]] = round_;
         }
     }
     backlog.add(std::move(leaving), levels_);
@@ -148,11 +149,13 @@ bool LazySmo::exchange(Backlog& backlog, size_t quota) {
 }
 
 // Returns whether anything moved.
-bool LazySmo::solve_round(Backlog& backlog, double tolerance) {
+bool LazySmo::solve_round(Backlog& backlog, double goal, double tolerance) {
     const std::vector<Index>& members = tile_.members();
-    solve_block(members, tile_.rows(), tolerance, 20 * static_cast<double>(members.size()) + 300);
+    solve_block(members, tile_.rows(), goal, tolerance, kStepsEach);
     const std::optional<Changes> changes = adopt(members, block_);
+    for (const Index i : members) has_moved_[i] = false;
     if (!changes) return false;
+    for (const Index i : changes->positions) has_moved_[i] = true;
     tile_.add_rows(changes->positions, changes->weights, dual_.residual().data());
     effort_.work += static_cast<double>(changes->positions.size() * members.size()) / 2;
     backlog.follow(*changes);

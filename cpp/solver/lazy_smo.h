@@ -25,13 +25,16 @@ class LazySmo final : public Smo {
     bool find_violators(Backlog& backlog, size_t wanted);
     void widen_search(Backlog& backlog, double tolerance);
     bool exchange(Backlog& backlog, size_t quota);
-    bool solve_round(Backlog& backlog, double tolerance);
+    bool solve_round(Backlog& backlog, double goal, double tolerance);
 
     ResidentTile tile_{matrix_};
     std::vector<Index> exact_;  // The variables that are not waiting; the members come first.
     double yield_ = 1;          // The share of violators among those last recalled.
-    std::vector<size_t> admitted_in_ = std::vector<size_t>(dual_.size());  // A round, by position.
-    size_t round_ = 0;
+    std::vector<char> has_moved_ = std::vector<char>(dual_.size());  // In its last round.
+
+    // Whether the free variables have outgrown the block. Then they too must take turns: each round
+    // picks the worst of all the suspects, and a member stays only while it keeps moving.
+    bool is_crowded_ = false;
 };
 
 }  // namespace cvsvm

@@ -33,6 +33,8 @@ struct BlockRows {
     void (*fetch)(void* source, size_t row);
     void* source;
 };
+
+// The programme for a block of variables.
 struct Subproblem {
     Rule rule;
     size_t size;  // A multiple of kPadding.

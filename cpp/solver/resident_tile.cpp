@@ -42,16 +42,17 @@ double ResidentTile::replace(Span<const char> stays, Span<const Index> newcomers
     // The rows of newcomers are computed whole, and the others from the first panel with a
     // newcomer.
     const size_t first_new = newcomers.empty() ? width : kept / kPadding * kPadding;
-    const double cycles = matrix_.tile_cycles(newcomers.size(), width) +
-                          matrix_.tile_cycles(kept, width - first_new) +
-                          static_cast<double>(kept * moves.size());
+    const double cycles =
+        matrix_.tile_cycles(newcomers.size(), width) +
+        matrix_.tile_cycles(kept, width - first_new) +
+        static_cast<double>(kept * moves.size() + size * context.samples.features());
     const size_t new_batches = divide_up(newcomers.size(), kRowsAtOnce);
     context.team.for_each(new_batches + divide_up(kept, kRowsAtOnce), cycles, [&](size_t batch) {
         const bool is_new = batch < new_batches;
         const size_t first =
             is_new ? kept + batch * kRowsAtOnce : (batch - new_batches) * kRowsAtOnce;
         const size_t count = std::min(kRowsAtOnce, (is_new ? size : kept) - first);
-        for (size_t m = first; m < first + count && !is_new; ++m) {
+        for (size_t m = first; m < std::min(first + count, kept); ++m) {
             float* row = old_rows[m];
             for (const auto [from, to] : moves) row[to] = row[from];
             if (old_arena) std::copy_n(row, kept, rows_[m]);

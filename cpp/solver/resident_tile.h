@@ -20,7 +20,8 @@ class ResidentTile {
     const std::vector<Index>& members() const { return members_; }
     BlockRows rows() const { return {diagonal_.data(), rows_.data(), nullptr, nullptr}; }
 
-    // As KernelMatrix::add_rows, for rows of members, in order, and only at the members' positions.
+    // As KernelMatrix::add_rows, but only at the members' positions. `positions` must be members,
+    // in the order that they have here.
     void add_rows(Span<const Index> positions, Span<const double> weights, double* out) const;
 
   private:

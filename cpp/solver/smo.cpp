@@ -55,8 +55,8 @@ double Smo::settle_levels(double sum_of_squares) {
     return gap_;
 }
 
-bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double tolerance,
-                      double most_steps) {
+bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double goal,
+                      double tolerance, double steps_each) {
     const size_t size = round_up(members.size(), kPadding);
     block_.assign(size, Variable{});
     residual_.assign(size, 0);
@@ -76,9 +76,9 @@ bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double t
     block.scratch = scratch_.data();
     block.gap = gap_;
     std::copy(levels_.begin(), levels_.end(), block.levels);
-    block.tolerance = tolerance;
+    block.tolerance = std::max(0.8 * tolerance, goal * gap_);
     block.most_steps =
-        static_cast<size_t>(std::min(most_steps, effort_.step_limit - effort_.steps));
+        static_cast<size_t>(std::min(steps_each * width + 300, effort_.step_limit - effort_.steps));
     block.relaxation = effort_.steps + width > kTinyProblem ? kOverRelaxation : 1;
     const size_t steps = loops<SolverLoops>().minimise(block);
 

@@ -29,10 +29,11 @@ class Smo {
     double measure();
     double measure(Span<const Index> positions);
 
-    // Runs SMO on the members until their gap is within `tolerance`, and returns whether it got
-    // there in `most_steps`. Their new values are left in `block_`.
-    bool solve_block(Span<const Index> members, const BlockRows& rows, double tolerance,
-                     double most_steps);
+    // Runs SMO on the members until their gap is down to the share `goal` of the one last measured,
+    // or is within `tolerance`. Returns whether it got there in about `steps_each` steps a member.
+    // Their new values are left in `block_`.
+    bool solve_block(Span<const Index> members, const BlockRows& rows, double goal,
+                     double tolerance, double steps_each);
 
     // Gives these positions new values. Returns the changes, unless all values are as they were.
     std::optional<Changes> adopt(Span<const Index> positions,
@@ -43,6 +44,11 @@ class Smo {
     Effort& effort_;
     Progress& progress_;
 
+    // Precision is wasted on a block while violators wait outside it.
+    static constexpr double kPartialBlockGoal = 0.12;
+    static constexpr double kStepsEach = 20;
+
+    // As last measured.
     double gap_ = 0;
     Extremes extremes_[2] = {};
     Levels levels_{NAN, NAN};

@@ -3,28 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/errors.h"
-#include "train/train.h"
+#include "train/cross_validation.h"
 
 namespace cvsvm {
 namespace {
 
-constexpr size_t kTrialSize = 64;
-constexpr size_t kFewClasses = 4, kFewFeatures = 32;
+constexpr size_t kTrialRows = 128;  // Half to train on, and half to test.
 
-// Evenly spaced rows, each weighted to stand for those around it.
-class Sample {
+// Evenly spaced rows. Those to train on are weighted to stand for all.
+class Excerpt {
   public:
-    explicit Sample(const TrainingData& data) : data_(data) {
-        const auto [_, rows, features] = data.samples;
-        for (size_t m = 0; m < kTrialSize; ++m) {
+    explicit Excerpt(const TrainingData& data) : data_(data) {
+        const size_t rows = data.samples.rows;
+        for (size_t m = 0; m < kTrialRows; ++m) {
             // The shift keeps classes that take turns from hiding each other.
-            const size_t row = m * rows / kTrialSize + m % (rows / kTrialSize);
+            const size_t row = m * rows / kTrialRows + m / 2 % (rows / kTrialRows);
             values_.insert(values_.end(), data.samples.row(row), data.samples.row(row + 1));
             if (!data.classes.empty()) classes_.push_back(data.classes[row]);
             if (!data.targets.empty()) targets_.push_back(data.targets[row]);
             const double weight = data.weights.empty() ? 1 : data.weights[row];
-            weights_.push_back(weight * static_cast<double>(rows) / kTrialSize);
+            weights_.push_back(weight * static_cast<double>(2 * rows) / kTrialRows);
         }
     }
 
@@ -36,7 +34,7 @@ class Sample {
     }
 
     TrainingData view() const {
-        const MatrixView samples{values_.data(), kTrialSize, data_.samples.cols};
+        const MatrixView samples{values_.data(), kTrialRows, data_.samples.cols};
         return {samples, classes_, data_.class_count, targets_, weights_};
     }
 
@@ -47,51 +45,67 @@ class Sample {
     std::vector<double> weights_;
 };
 
-// A guess at the share of the samples that will be support vectors, from a rough trial on a few.
+// A guess at the share of the samples that will be support vectors: the share that a rough model
+// from a few others leaves well inside its margin, or well outside its tube.
 double support_share(const TrainingData& data, const Kernel& kernel,
                      const Formulation& formulation) {
     if (formulation.type != SvmType::c_svc && formulation.type != SvmType::eps_svr) {
         return formulation.nu;
     }
-    const Sample sample(data);
-    if (!sample.has_every_class()) return 0;
+    const Excerpt excerpt(data);
+    if (!excerpt.has_every_class()) return 0;
+    const TrainingData few = excerpt.view();
+    std::vector<Index> tested;
+    for (size_t m = 1; m < kTrialRows; m += 2) tested.push_back(static_cast<Index>(m));
     const StopRule rough{StopRule::Mode::solve, 0.1, 0, 1e-3};
     Team team(nullptr, Team::Threads::one);
-    try {
-        const Trained trial = train(sample.view(), kernel, formulation, rough, team);
-        const double share = static_cast<double>(trial.support_rows.size()) / kTrialSize;
+    const HeldOut trial = cross_validate(few, kernel, {formulation}, {tested}, rough, true, team);
+    if (trial.failed[0]) return 0;
 
-        // Where nearly all are needed, that stays so; otherwise the share falls as samples come.
-        const double doublings = std::log2(static_cast<double>(data.samples.rows) / kTrialSize);
-        return std::pow(share, 1 + doublings / 3);
-    } catch (const InputError&) {
-        return 0;  // The real training will report it, if it is not an accident of the sample.
-    }
+    const auto is_needed = [&](size_t t) {
+        if (few.class_count == 0)
+            return std::abs(trial.values[t] - few.targets[tested[t]]) > 2 * formulation.p;
+        const size_t own = few.classes[tested[t]];
+        for (size_t other = 0; other < few.class_count; ++other) {
+            const double margin =
+                (own < other ? 1 : -1) * trial.values[t * few.class_count + other];
+            if (other != own && margin < 0.5) return true;
+        }
+        return false;
+    };
+    double needed = 0;
+    for (size_t t = 0; t < tested.size(); ++t) needed += is_needed(t);
+    if (0) printf("share %g\n", needed / 64);
+    return needed / static_cast<double>(tested.size());
 }
 
 }  // namespace
 
 // Beyond this size, the memory costs more than computing the values as they are needed.
 bool allows_table(const TrainingData& data, const Kernel& kernel) {
-    return !kernel.custom &&
-           data.samples.rows <= std::min<size_t>(2000 + 10 * data.samples.cols, 4096);
+    const size_t most_rows = std::min<size_t>(2000 + 10 * data.samples.cols, 4096);
+    return !kernel.custom && data.samples.rows <= most_rows;
 }
 
 bool repays_table(const TrainingData& data, const Kernel& kernel, const Formulation& formulation) {
-    const auto [_, rows, features] = data.samples;
+    constexpr size_t kShortRow = 128, kFewFeatures = 32, kManyFeatures = 256, kFewClasses = 4;
+    constexpr double kBreakEvenShare = 0.25;
+    const size_t rows = data.samples.rows, features = data.samples.cols;
     if (!allows_table(data, kernel)) return false;
 
     // Short rows cost far more singly than their values do. A pair of small classes also needs most
     // of them, and pads them to several times their length.
-    if (rows <= 2 * kTrialSize) return true;
-    if (data.class_count > 2 && rows <= data.class_count * (features < 256 ? 32 : 128)) return true;
+    const size_t small_class = features < kManyFeatures ? kShortRow / 4 : kShortRow;
+    if (rows <= kShortRow || (data.class_count > 2 && rows <= data.class_count * small_class))
+        return true;
     if (data.class_count > kFewClasses) return false;
 
     // With few features, a value is almost as cheap as looking it up, and LINEAR hardly needs any.
-    if (features <
-        (kernel.is(KernelType::linear) ? std::max(rows / 8, kFewFeatures) : kFewFeatures))
+    if (features < kFewFeatures || (kernel.is(KernelType::linear) && 8 * features < rows))
         return false;
-    return rows <= 5 * kTrialSize || support_share(data, kernel, formulation) > 0.25;
+
+    // The trial has a table of its own, which must be small beside the one in question.
+    return rows <= 3 * kTrialRows || support_share(data, kernel, formulation) >= kBreakEvenShare;
 }
 
 }  // namespace cvsvm

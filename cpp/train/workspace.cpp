@@ -26,6 +26,17 @@ size_t longest_row(const std::vector<size_t>& starts) {
     return starts.size() > 2 ? 2 * widest : widest;
 }
 
+// With a single task, the table is padded as its matrix is, which then needs no copy of a row.
+std::vector<Index> table_layout(const std::vector<size_t>& starts) {
+    std::vector<Index> layout;
+    for (size_t g = 1; g < starts.size(); ++g) {
+        const std::vector<Index> members = index_range(starts[g - 1], starts[g]);
+        layout.insert(layout.end(), members.begin(), members.end());
+        if (starts.size() <= 3) layout.resize(round_up(layout.size(), kPadding), members.back());
+    }
+    return layout;
+}
+
 }  // namespace
 
 Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method method, Plan plan,
@@ -42,7 +53,7 @@ Workspace::Workspace(const TrainingData& data, const Kernel& kernel, Method meth
       groups_(group_starts_.size() - 1) {
     samples_.assign(kernel, method_, data.samples, Samples::Use::rows, team, order_);
     diagonal_ = samples_.diagonal(team);
-    if (plan.has_table) samples_.use(table_.emplace(samples_, team));
+    if (plan.has_table) samples_.use(table_.emplace(samples_, table_layout(group_starts_), team));
     const auto cycles = static_cast<double>(data.samples.rows * data.samples.cols);
     team.for_each(groups_.size(), cycles, [&](size_t g) {
         const double share = groups_.size() > 2 ? kClassShare : kPairShare;

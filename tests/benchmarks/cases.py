@@ -137,10 +137,6 @@ _TABLES = [
     Case("cells-linear", "cells", "standard", 1800, _LINEAR),
     Case("leaves-32-classes", "leaves", "standard", 1700, Spec(C=10, gamma=0.01)),
     Case("ridership-poly", "ridership", "standard", 5000, Spec("EPS_SVR", "POLY", 1, 0.02, 1, 3)),
-]
-
-# Nothing is tuned on these. A case that has been profiled belongs in _TABLES.
-_HELD_OUT = [
     Case("taxis-unbalanced", "taxis", "standard", 9000, Spec(gamma=0.04)),
     Case(
         "remote-weighted", "remote-work", "standard", 5000, Spec(gamma=0.04, class_weights=(1, 9))
@@ -152,6 +148,20 @@ _HELD_OUT = [
     Case("houses-300-columns", "houses", "unit", 2600, Spec("EPS_SVR", C=10, gamma=0.01, p=0.05)),
     Case("speech-wide", "speech", "standard", 220, Spec(C=10, gamma=0.001)),
     Case("cancer-lines-wide", "cancer-lines", "raw", 56, _LINEAR),
+]
+
+# Nothing is tuned on these. A case that has been profiled belongs in _TABLES.
+_HELD_OUT = [
+    Case("films-unbalanced", "films", "standard", 20_000, Spec(gamma=0.05)),
+    Case("storms-9-classes", "storms", "standard", 15_000, Spec(C=10, gamma=0.125)),
+    Case("cover-noisy", "health-cover", "standard", 12_000, Spec(gamma=0.04)),
+    Case("telco-noisy-nu", "telco", "standard", 6000, Spec("NU_SVC", gamma=0.025, nu=0.45)),
+    Case("deliveries-nu", "deliveries", "standard", 8000, Spec("NU_SVR", gamma=0.03, nu=0.5)),
+    Case("weather-oneclass", "weather", "standard", 18_000, Spec("ONE_CLASS", gamma=0.08, nu=0.1)),
+    Case("email-unscaled", "email", "raw", 3400, Spec(C=10, gamma=1e-5)),
+    Case("hotels-400-columns", "hotels", "unit", 10_000, Spec("EPS_SVR", gamma=0.1)),
+    Case("tissues-wide", "tissues", "raw", 170, _LINEAR),
+    Case("molecules-wide", "molecules", "raw", 150, Spec("EPS_SVR", C=10, gamma=0.01)),
 ]
 
 _LONG = [case for case in _MAIN if case.name != "digits-linear"]
