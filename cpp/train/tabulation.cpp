@@ -75,7 +75,6 @@ double support_share(const TrainingData& data, const Kernel& kernel,
     };
     double needed = 0;
     for (size_t t = 0; t < tested.size(); ++t) needed += is_needed(t);
-    if (0) printf("share %g\n", needed / 64);
     return needed / static_cast<double>(tested.size());
 }
 

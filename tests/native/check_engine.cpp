@@ -33,7 +33,7 @@ struct Shape {
 constexpr Shape kShapes[] = {
     {37, 1, 2, 1, false},       // Less than a tile in both directions.
     {211, 17, 3, 1, false},     // One feature past the widest vector.
-    {101, 101, 2, 0.2, false},  // Two blocks of features, in sparse rows.
+    {101, 133, 2, 0.2, false},  // Two blocks of features, in sparse rows.
     {900, 24, 7, 1, true},      // Pairs side by side.
     {2100, 6, 2, 1, true},      // More than a working set.
 };
