@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kObservationInterval = 40ms;
 constexpr auto kSpinTime = 2ms;  // Outlasts the serial part of a solver's round.
+constexpr int kLockTries = 50;
 constexpr double kCyclesToHire = 1e6;
 constexpr double kCyclesToShare = 4e4;
 constexpr double kProgressUnit = 1e-15;
@@ -51,7 +52,7 @@ Team::Team(Observer observer, Threads threads)
 Team::~Team() {
     if (workers_.empty()) return;
     dismissed_ = true;
-    announce_change();
+    wake_sleepers();
     for (std::thread& worker : workers_) worker.join();
 }
 
@@ -64,29 +65,31 @@ void Team::advance(double fraction) {
     progress_ += static_cast<std::int64_t>(fraction / kProgressUnit);
 }
 
-bool Team::worth_sharing(double cycles) {
-    if (cycles < (hired_ ? kCyclesToShare : kCyclesToHire)) return false;
+size_t Team::threads_for(double cycles) {
+    if (cycles < (hired_ ? kCyclesToShare : kCyclesToHire)) return 1;
     if (size_ == 0) size_ = thread_count();
-    return size_ > 1;
+    return static_cast<size_t>(size_);
 }
 
 void Team::share(size_t count, const std::function<void(size_t)>& body) {
     Loop loop{body, count, loop_depth + 1};
     {
-        const std::lock_guard lock(mutex_);
+        const auto held = lock();
         hire(std::min<size_t>(count, size_) - 1);
         open_loops_.push_back(&loop);
     }
-    announce_change();
+    ++loops_opened_;
+    wake_sleepers();
     work_on(loop);
     {
-        const std::lock_guard lock(mutex_);
+        const auto held = lock();
         open_loops_.erase(std::find(open_loops_.begin(), open_loops_.end(), &loop));
     }
     // Only deeper loops are helped meanwhile: an item of a shallower one could take far longer
     // than the wait.
-    for (unsigned seen = changes_; loop.helpers > 0; seen = changes_) {
-        if (!help(loop.depth + 1)) wait_for_change(seen);
+    for (unsigned seen = loops_opened_; loop.helpers > 0; seen = loops_opened_) {
+        if (!help(loop.depth + 1))
+            wait_until([&] { return loop.helpers == 0 || loops_opened_ != seen; });
         observe();
     }
     checkpoint();
@@ -104,15 +107,15 @@ void Team::hire(size_t wanted) {
 void Team::serve() {
     if (!has_spare_memory()) return;  // The others take its share of the items.
     claim_thread_storage();
-    for (unsigned seen = changes_; !dismissed_; seen = changes_) {
-        if (!help(0)) wait_for_change(seen);
+    for (unsigned seen = loops_opened_; !dismissed_; seen = loops_opened_) {
+        if (!help(0)) wait_until([&] { return dismissed_ || loops_opened_ != seen; });
     }
 }
 
 bool Team::help(int least_depth) {
     Loop* loop = nullptr;
     {
-        const std::lock_guard lock(mutex_);
+        const auto held = lock();
         const auto found = std::find_if(open_loops_.begin(), open_loops_.end(), [&](Loop* open) {
             return open->depth >= least_depth && open->next < open->count;
         });
@@ -121,8 +124,7 @@ bool Team::help(int least_depth) {
         ++loop->helpers;
     }
     work_on(*loop);
-    --loop->helpers;
-    announce_change();
+    if (--loop->helpers == 0) wake_sleepers();
     return true;
 }
 
@@ -140,23 +142,32 @@ void Team::work_on(Loop& loop) {
     loop_depth = outer_depth;
 }
 
-// Spins by yielding, so that the core goes to any thread that has real work.
-void Team::wait_for_change(unsigned seen) {
-    const auto has_changed = [&] { return changes_ != seen; };
+// Spins by yielding, so that the core goes to any thread that has real work. It may return early.
+template <class Condition>
+void Team::wait_until(const Condition& is_met) {
     for (const auto end = Clock::now() + kSpinTime; Clock::now() < end;) {
-        if (has_changed()) return;
+        if (is_met()) return;
         std::this_thread::yield();
     }
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, kObservationInterval, has_changed);
+    auto held = lock();
+    ++sleepers_;
+    changed_.wait_for(held, kObservationInterval, is_met);
+    --sleepers_;
 }
 
-void Team::announce_change() {
-    {
-        const std::lock_guard lock(mutex_);
-        ++changes_;
-    }
+void Team::wake_sleepers() {
+    if (sleepers_ == 0) return;
+    const auto held = lock();  // One that has just counted itself is asleep once this is free.
     changed_.notify_all();
+}
+
+// The mutex is held for far less time than a sleeping thread takes to wake.
+std::unique_lock<std::mutex> Team::lock() {
+    for (int tries = 0; tries < kLockTries; ++tries) {
+        if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
+        std::this_thread::yield();
+    }
+    return std::unique_lock(mutex_);
 }
 
 void Team::observe() {
@@ -174,7 +185,7 @@ void Team::observe() {
 }
 
 void Team::fail(std::exception_ptr failure) {
-    const std::lock_guard lock(mutex_);
+    const auto held = lock();
     if (failed_) return;
     failure_ = std::move(failure);
     failed_ = true;

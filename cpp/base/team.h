@@ -33,7 +33,7 @@ class Team {
     // on this thread alone when that is too small to share. The first exception is rethrown here.
     template <class Body>
     void for_each(size_t count, double cycles, const Body& body) {
-        if (count > 1 && worth_sharing(cycles)) return share(count, std::cref(body));
+        if (count > 1 && threads_for(cycles) > 1) return share(count, std::cref(body));
         for (size_t i = 0; i < count; ++i) {
             if (cycles > kCyclesBetweenChecks) checkpoint();
             body(i);
@@ -53,10 +53,13 @@ class Team {
     // for the last, a multiple of `unit`. No result may depend on where they end.
     template <class Body>
     void for_parts(size_t count, size_t unit, size_t most, double cycles, const Body& body) {
-        const size_t threads = worth_sharing(cycles) ? static_cast<size_t>(size_) : 1;
+        const size_t threads = threads_for(cycles);
         const size_t parts = round_up(divide_up(count, most), threads > 1 ? 2 * threads : 1);
         if (count > 0) for_ranges(count, round_up(divide_up(count, parts), unit), cycles, body);
     }
+
+    // How many threads a loop of this cost may have. No result may depend on it.
+    size_t threads_for(double cycles);
 
     // Throws if the call has been cancelled, or has failed on another thread.
     void checkpoint();
@@ -70,14 +73,15 @@ class Team {
 
     static constexpr double kCyclesBetweenChecks = 1e6;
 
-    bool worth_sharing(double cycles);
     void share(size_t count, const std::function<void(size_t)>& body);
     void hire(size_t wanted);
     void serve();
     bool help(int least_depth);
     void work_on(Loop& loop);
-    void wait_for_change(unsigned seen);
-    void announce_change();
+    template <class Condition>
+    void wait_until(const Condition& is_met);
+    void wake_sleepers();
+    std::unique_lock<std::mutex> lock();
     void observe();
     void fail(std::exception_ptr failure);
 
@@ -87,7 +91,7 @@ class Team {
     std::atomic<int> size_;  // Zero until it is needed, as asking the system takes a while.
     std::atomic<std::int64_t> progress_{0};
     std::atomic<bool> hired_{false}, failed_{false}, dismissed_{false};
-    std::atomic<unsigned> changes_{0};  // Counts the events that an idle thread waits for.
+    std::atomic<unsigned> loops_opened_{0}, sleepers_{0};
 
     std::mutex mutex_;  // Guards all that follows.
     std::condition_variable changed_;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <random>
 
+#include "solver/local_smo.h"
+
 namespace cvsvm {
 namespace {
 
-constexpr size_t kMostResidents = 3584;  // Their tile takes 50 to 66 MB.
+constexpr size_t kMostResidents = ResidentTile::kCapacity;
 
 // The share of the gap to which a block is solved when it has every known violator.
 constexpr double kCompleteBlockGoal = 0.07;
@@ -151,15 +153,37 @@ bool LazySmo::exchange(Backlog& backlog, size_t quota) {
 // Returns whether anything moved.
 bool LazySmo::solve_round(Backlog& backlog, double goal, double tolerance) {
     const std::vector<Index>& members = tile_.members();
-    solve_block(members, tile_.rows(), goal, tolerance, kStepsEach);
-    const std::optional<Changes> changes = adopt(members, block_);
+    const std::optional<Changes> changes =
+        LocalSmo::suits(matrix_, members.size())
+            ? solve_locally(std::max(kBlockSafety * tolerance, goal * gap_))
+            : solve_whole(goal, tolerance);
     for (const Index i : members) has_moved_[i] = false;
     if (!changes) return false;
     for (const Index i : changes->positions) has_moved_[i] = true;
-    tile_.add_rows(changes->positions, changes->weights, dual_.residual().data());
-    effort_.work += static_cast<double>(changes->positions.size() * members.size()) / 2;
     backlog.follow(*changes);
     return true;
+}
+
+// This and the next leave the members' residuals exact.
+std::optional<Changes> LazySmo::solve_whole(double goal, double tolerance) {
+    const std::vector<Index>& members = tile_.members();
+    solve_block(members, tile_.rows(), goal, tolerance, kStepsEach);
+    Changes by_member(members.size());
+    for (size_t m = 0; m < members.size(); ++m) by_member.record(m, dual_[members[m]], block_[m]);
+    std::vector<double> sums(block_.size());
+    effort_.work += tile_.add_rows(by_member, sums.data());
+    for (size_t m = 0; m < members.size(); ++m) dual_.residual()[members[m]] += sums[m];
+    return adopt(members, block_);
+}
+
+std::optional<Changes> LazySmo::solve_locally(double tolerance) {
+    const std::vector<Index>& members = tile_.members();
+    Dual block = dual_.subset(members);
+    LocalSmo inner(matrix_, tile_, block, levels_, effort_, progress_);
+    inner.run(tolerance);
+    levels_ = inner.levels();
+    for (size_t m = 0; m < members.size(); ++m) dual_.residual()[members[m]] = block.residual()[m];
+    return adopt(members, block.variables());
 }
 
 }  // namespace cvsvm

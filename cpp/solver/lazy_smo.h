@@ -26,6 +26,8 @@ class LazySmo final : public Smo {
     void widen_search(Backlog& backlog, double tolerance);
     bool exchange(Backlog& backlog, size_t quota);
     bool solve_round(Backlog& backlog, double goal, double tolerance);
+    std::optional<Changes> solve_whole(double goal, double tolerance);
+    std::optional<Changes> solve_locally(double tolerance);
 
     ResidentTile tile_{matrix_};
     std::vector<Index> exact_;  // The variables that are not waiting; the members come first.

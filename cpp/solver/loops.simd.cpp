@@ -33,20 +33,20 @@ Extremes update_pair(const PairUpdate& update, double* residual, const Rates& ra
     });
 }
 
-size_t list_beyond(const Rates& rates, size_t direction, double threshold, Index* places) {
-    const double sign = sign_of(direction);
-    const double *residual = rates.residual, *offsets = rates.offsets[direction];
+// Lists the places where the values exceed `threshold`, and returns how many.
+template <class T, class Values>
+CVSVM_INLINE size_t list_above(T threshold, size_t size, Index* places, Values values_at) {
     size_t count = 0;
-    for (size_t first = 0; first < rates.size; first += kPadding) {
-        double values[kPadding];
-        Doubles largest = splat(-HUGE_VAL);
+    for (size_t first = 0; first < size; first += kPadding) {
+        T values[kPadding];
+        Lanes<T> largest = splat(threshold);
         CVSVM_UNROLL
-        for (size_t t = 0; t < kPadding; t += kDoubleLanes) {
-            const Doubles rate = (load(residual + first + t) + load(offsets + first + t)) * sign;
-            store(values + t, rate);
-            largest = max(rate, largest);
+        for (size_t t = 0; t < kPadding; t += kLanesOf<T>) {
+            const Lanes<T> some = values_at(first + t);
+            store(values + t, some);
+            largest = max(some, largest);
         }
-        if (!(max_of<double>(largest) > threshold)) continue;
+        if (!(max_of<T>(largest) > threshold)) continue;
         CVSVM_UNROLL
         for (size_t t = 0; t < kPadding; ++t) {
             places[count] = static_cast<Index>(first + t);
@@ -54,6 +54,35 @@ size_t list_beyond(const Rates& rates, size_t direction, double threshold, Index
         }
     }
     return count;
+}
+
+size_t list_beyond(const Rates& rates, size_t direction, double threshold, Index* places) {
+    const double sign = sign_of(direction);
+    const double *residual = rates.residual, *offsets = rates.offsets[direction];
+    return list_above(threshold, rates.size, places,
+                      [=](size_t t) { return (load(residual + t) + load(offsets + t)) * sign; });
+}
+
+size_t list_nearest(const BlockRows& kernel, size_t centre, size_t size, size_t most,
+                    Index* places) {
+    const float *row = kernel.rows[centre], *diagonal = kernel.diagonal, own = diagonal[centre];
+    const auto nearness = [=](size_t t) {  // Minus the squared distance.
+        return fma(load(row + t), splat(2.0f), -own - load(diagonal + t));
+    };
+
+    // Positive floats are in the order of their bits, so this search for a radius suits any scale.
+    std::uint32_t radius = 0;
+    for (std::uint32_t bit = 1u << 30; bit > 1u << 8; bit /= 2) {
+        const float trial = -bit_cast<float>(radius | bit);
+        Floats counts{};
+        for (size_t t = 0; t < size; t += kLanes)
+            counts = counts + select(nearness(t) > trial, splat(1.0f), Floats{});
+        const auto count = static_cast<size_t>(sum_of<float>(counts));
+        if (count <= most) radius |= bit;
+        if (count <= most && 10 * count > 9 * most) break;
+    }
+    const size_t count = list_above(-bit_cast<float>(radius), size, places, nearness);
+    return count < most ? count : most;
 }
 
 // SMO with pairs chosen by second-order gain (Fan, Chen and Lin, 2005).
@@ -210,7 +239,7 @@ size_t minimise(Subproblem& problem) { return Stepper(problem).run(); }
 
 template <>
 const SolverLoops& built_for<SolverLoops, kThisSet>() {
-    static constexpr SolverLoops table{extremes, update_pair, list_beyond, minimise};
+    static constexpr SolverLoops table{extremes, update_pair, list_beyond, list_nearest, minimise};
     return table;
 }
 

@@ -10,8 +10,11 @@ namespace {
 constexpr size_t kRowsAtOnce = 24;
 
 // Room to grow, in an odd number of cache lines, so that rows do not fight for the same few sets.
+// Old and new rows are both held during a move, so the last is made early.
 size_t row_length_for(size_t width) {
-    return round_up(std::min(2 * width, width + 1024), kPadding) | kPadding;
+    constexpr size_t kLongest = ResidentTile::kCapacity;
+    const size_t length = std::min(2 * width, width + 1024);
+    return round_up(5 * length > 4 * kLongest ? kLongest : length, kPadding) | kPadding;
 }
 
 }  // namespace
@@ -90,23 +93,18 @@ void ResidentTile::provide_rows() {
     }
 }
 
-void ResidentTile::add_rows(Span<const Index> positions, Span<const double> weights,
-                            double* out) const {
-    std::vector<const float*> rows;
-    for (size_t m = 0; rows.size() < positions.size(); ++m) {
-        if (members_[m] == positions[rows.size()]) rows.push_back(rows_[m]);
-    }
-    const size_t size = members_.size();
-    const auto cycles = static_cast<double>(rows.size() * size) / 2;
-    matrix_.context().team.for_parts(
-        size, 2 * kPadding, size, cycles, [&](size_t first, size_t last) {
-            std::vector<const float*> parts = rows;
-            for (const float*& part : parts) part += first;
-            std::vector<double> sums(round_up(last - first, kPadding));
-            loops<ArrayLoops>().add_rows(parts.data(), weights.data(), parts.size(), sums.data(),
-                                         sums.size());
-            for (size_t m = first; m < last; ++m) out[members_[m]] += sums[m - first];
-        });
+double ResidentTile::add_rows(const Changes& changes, double* out) const {
+    const size_t width = columns_.width(), count = changes.positions.size();
+    const auto cycles = static_cast<double>(count * width) / 2;
+    Team& team = matrix_.context().team;
+    const size_t part = round_up(divide_up(width, team.threads_for(cycles)), 4 * kPadding);
+    team.for_ranges(width, part, cycles, [&](size_t first, size_t last) {
+        std::vector<const float*> parts(count);
+        for (size_t m = 0; m < count; ++m) parts[m] = rows_[changes.positions[m]] + first;
+        loops<ArrayLoops>().add_rows(parts.data(), changes.weights.data(), count, out + first,
+                                     last - first);
+    });
+    return cycles;
 }
 
 }  // namespace cvsvm

@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "kernel/matrix.h"
-#include "solver/loops.h"
+#include "solver/dual.h"
 
 namespace cvsvm {
 
 // All the kernel values among the members of a block that changes a part at a time.
 class ResidentTile {
   public:
+    static constexpr size_t kCapacity = 3584;  // That many members take 52 MB.
+
     explicit ResidentTile(const KernelMatrix& matrix) : matrix_(matrix) {}
 
     // Keeps the members for which `stays` is true, in any order, and appends the newcomers. Returns
@@ -20,9 +22,9 @@ class ResidentTile {
     const std::vector<Index>& members() const { return members_; }
     BlockRows rows() const { return {diagonal_.data(), rows_.data(), nullptr, nullptr}; }
 
-    // As KernelMatrix::add_rows, but only at the members' positions. `positions` must be members,
-    // in the order that they have here.
-    void add_rows(Span<const Index> positions, Span<const double> weights, double* out) const;
+    // As KernelMatrix::add_rows, but with rows and columns numbered as the members are. Returns
+    // roughly the cycles that it took.
+    double add_rows(const Changes& changes, double* out) const;
 
   private:
     struct Move {

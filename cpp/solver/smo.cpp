@@ -76,13 +76,16 @@ bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double g
     block.scratch = scratch_.data();
     block.gap = gap_;
     std::copy(levels_.begin(), levels_.end(), block.levels);
-    block.tolerance = std::max(0.8 * tolerance, goal * gap_);
+    block.tolerance = std::max(kBlockSafety * tolerance, goal * gap_);
     block.most_steps =
         static_cast<size_t>(std::min(steps_each * width + 300, effort_.step_limit - effort_.steps));
     block.relaxation = effort_.steps + width > kTinyProblem ? kOverRelaxation : 1;
     const size_t steps = loops<SolverLoops>().minimise(block);
 
     levels_ = {block.levels[0], block.levels[1]};
+    for (size_t m = 0; m < members.size(); ++m) {
+        effort_.peak = std::max(effort_.peak, std::abs(coefficient(block_[m]) * rows.diagonal[m]));
+    }
     effort_.steps += static_cast<double>(steps);
     effort_.work += static_cast<double>(steps) * (width + 250) + 3000;
     return steps < block.most_steps;
@@ -90,7 +93,6 @@ bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double g
 
 std::optional<Changes> Smo::adopt(Span<const Index> positions,
                                   const std::vector<Variable>& variables) {
-    const std::vector<float>& diagonal = matrix_.context().diagonal;
     Changes changes(positions.size());
     bool has_changed = false;
     for (size_t m = 0; m < positions.size(); ++m) {
@@ -98,8 +100,6 @@ std::optional<Changes> Smo::adopt(Span<const Index> positions,
         if (std::equal(before.part, before.part + 2, after.part)) continue;
         has_changed = true;
         changes.record(positions[m], before, after);
-        const double term = coefficient(after) * diagonal[matrix_.sample(positions[m])];
-        effort_.peak = std::max(effort_.peak, std::abs(term));
         dual_.set(positions[m], after);
     }
     if (!has_changed) return std::nullopt;

@@ -12,7 +12,7 @@ namespace cvsvm {
 // Minimises the programme of variable.h in rounds. A round picks a *block* of variables, runs SMO
 // on them alone with their dense kernel tile, and then accounts for those that moved.
 //
-// This is what the two kinds have in common. They differ in how they keep the residual.
+// This is what the kinds have in common. They differ in how they keep the residual.
 class Smo {
   public:
     Smo(KernelMatrix& matrix, Dual& dual, Effort& effort, Progress& progress)
@@ -47,6 +47,7 @@ class Smo {
     // Precision is wasted on a block while violators wait outside it.
     static constexpr double kPartialBlockGoal = 0.12;
     static constexpr double kStepsEach = 20;
+    static constexpr double kBlockSafety = 0.8;  // A block aims at this share of the tolerance.
 
     // As last measured.
     double gap_ = 0;

@@ -1,10 +1,13 @@
 """Problems large enough that most residuals wait in a backlog are still solved on every sample."""
 
+import warnings
+
 import numpy as np
 import pytest
 
+from cvsvm import ParameterWarning
 from support import data
-from support.checks import assert_close, every_model, name_of, typical
+from support.checks import assert_close, every_model, name_of, typical, with_many_free_variables
 from support.kkt import assert_optimal
 from support.models import Spec, decisions, solved, train_cvsvm, train_sklearn
 
@@ -52,6 +55,28 @@ def test_rare_class(svm_type):
     assert_optimal(
         train_cvsvm(spec, samples[chosen], labels[chosen]), spec, samples[chosen], labels[chosen]
     )
+
+
+def assert_solved_by_neighbourhoods(spec, samples, responses):
+    svm = train_cvsvm(spec, samples, responses)
+    assert_optimal(svm, spec, samples, responses)
+    assert svm.getTrainReport()[0].free > 1500  # With fewer, a block is solved whole.
+
+
+@pytest.mark.parametrize("spec", with_many_free_variables(), ids=name_of)
+@pytest.mark.usefixtures("instruction_set")
+def test_many_free_variables(spec):
+    assert_solved_by_neighbourhoods(spec, *data.suited_to(spec, ROWS, FEATURES).train)
+
+
+@pytest.mark.parametrize("arrange", [in_order, with_islands])
+@pytest.mark.parametrize("gamma", [40, 1e6])  # With the second, no sample has a neighbour.
+def test_many_free_variables_in_awkward_data(gamma, arrange):
+    spec = Spec(C=10, gamma=gamma)
+    samples, labels, _ = arrange(spec, *data.blobs(ROWS, FEATURES, spread=0.4).train)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ParameterWarning)
+        assert_solved_by_neighbourhoods(spec, samples, labels)
 
 
 def test_more_free_variables_than_a_block_holds():

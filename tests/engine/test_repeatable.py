@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 import cvsvm
 from support import data
-from support.checks import assert_identical, every_model, name_of, typical
+from support.checks import assert_identical, every_model, name_of, typical, with_many_free_variables
 from support.models import capped, class_pairs, predictions, train_cvsvm
 
 # Rows, features, classes: large enough that threads, shrinking and the cache all take part.
@@ -17,6 +17,7 @@ CASES = [
     *((spec, 2400, 8, 2) for spec in every_model(8, kernels=["LINEAR", "RBF"])),
     *((spec, 1500, 8, 2) for spec in every_model(8, ["C_SVC"], ["POLY", "CHI2", "INTER"])),
     *((spec, 900, 150, 2) for spec in every_model(150, ["NU_SVC", "EPS_SVR"], ["RBF"])),
+    *((spec, 3000, 6, 2) for spec in with_many_free_variables()),
     (typical("NU_SVC", "RBF", 260), 4200, 260, 2),  # Too many rows for a table, too dear to stream.
     *((spec, 1800, 40, 6) for spec in every_model(40, ["C_SVC"], ["LINEAR", "RBF"])),
     (typical("C_SVC", "RBF", 8).but(criteria=None), 2400, 8, 3),

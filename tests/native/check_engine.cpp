@@ -208,6 +208,11 @@ void check_shape(const Shape& shape) {
         set_cache_size(1 << 20);  // Threads compete for the last of it.
         check_training(case_of(table, SvmType::c_svc, KernelType::chi2), kSolve);
         set_cache_size(usual);
+
+        Case narrow = case_of(table, SvmType::c_svc, KernelType::rbf);  // Most variables are free.
+        narrow.kernel.formula.gamma *= 50;
+        narrow.formulation.C = 10;
+        check_training(narrow, kSolve);
     }
 }
 

@@ -33,6 +33,12 @@ def every_model(features, types=TYPES, kernels=KERNELS):
     return [typical(svm_type, kernel, features) for svm_type in types for kernel in kernels]
 
 
+def with_many_free_variables():
+    """Models that leave most of a few thousand samples of 6 features free."""
+    narrow = [Spec(svm_type, C=10, gamma=25, p=0.02, nu=0.3) for svm_type in TYPES]
+    return [*narrow, Spec("EPS_SVR", "CHI2", C=10, gamma=25, p=0.02)]
+
+
 def name_of(spec):
     """A test id."""
     return f"{spec.type}-{spec.kernel}"
