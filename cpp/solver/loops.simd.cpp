@@ -94,6 +94,7 @@ class Stepper {
   public:
     explicit Stepper(Subproblem& problem)
         : p_(problem), size_(problem.size), scale_(1 / problem.gap), change_(problem.scratch) {
+        while (place_mask_ < size_ - 1) place_mask_ = 2 * place_mask_ + 1;
         for (size_t t = 0; t < size_; ++t) {
             change_[t] = 0;
             refresh(t);
@@ -105,7 +106,7 @@ class Stepper {
         const size_t last_channel = p_.rule.channels - 1;
         float levels[2] = {};
         size_t steps = 0, channel = 0;
-        Choice up = highest_after(0, change_, change_, channel);
+        Choice up = highest_after(0, change_, change_, channel, 0);
         for (size_t settled = 0; settled <= last_channel && steps < p_.most_steps;) {
             const size_t next_channel = last_channel - channel;
             const float* row = up.value > -HUGE_VALF ? fetched(up.place) : nullptr;
@@ -114,11 +115,11 @@ class Stepper {
             if (down.value > tolerance) {
                 const float* other = fetched(down.place);
                 const float distance = step(up, down.place, row, other, channel);
-                up = highest_after(distance, row, other, next_channel);
+                up = highest_after(distance, row, other, next_channel, levels[next_channel]);
                 settled = 0;
                 ++steps;
             } else if (++settled <= last_channel) {
-                up = highest_after(0, change_, change_, next_channel);
+                up = highest_after(0, change_, change_, next_channel, levels[next_channel]);
             }
             channel = next_channel;
         }
@@ -154,16 +155,18 @@ class Stepper {
     }
 
     // Applies a step to the rates, and finds the highest rate up in the channel to work on next.
+    // Ranking by the distance from `level` keeps the digits that matter.
     CVSVM_INLINE Choice highest_after(float distance, const float* raised, const float* lowered,
-                                      size_t channel) const {
+                                      size_t channel, float level) const {
         const float* up = starts(channel, kPlus);
         float* change = change_;
         const Floats factor = splat(distance);
-        return largest(-HUGE_VALF, [=](size_t t) {
+        const size_t place = place_of_largest([=](size_t t) {
             const Floats now = fma(load(lowered + t) - load(raised + t), factor, load(change + t));
             store(change + t, now);
-            return now + load(up + t);
+            return now + (load(up + t) - level);
         });
+        return {place, change[place] + up[place]};
     }
 
     // The variable to lower against `up`, with the channel's gap as its value. A step gains
@@ -171,32 +174,38 @@ class Stepper {
     CVSVM_INLINE Choice best_partner(Choice up, const float* row, size_t channel) const {
         const float *down = starts(channel, kMinus), *change = change_,
                     *diagonal = p_.kernel.diagonal;
-        const float own = row[up.place];
+        const float own = diagonal[up.place];
         const Floats least = splat((own < 0 ? -own : own) * 1e-7f + 1e-30f);
         Floats gap{};
-        const Choice best = largest(0, [&](size_t t) {
+        const size_t place = place_of_largest([&](size_t t) {
             const Floats difference = up.value - (load(change + t) + load(down + t));
             const Floats curvature = fma(load(row + t), splat(-2.0f), load(diagonal + t) + own);
             gap = max(difference, gap);
             return difference * rough_inverse_root(max(curvature, least));
         });
-        return {best.place, max_of<float>(gap)};
+        return {place, max_of<float>(gap)};
     }
 
+    // A place with the largest value, or very nearly. Each value carries its place in its last bits,
+    // so that one search finds both. That makes an infinity a NaN, which `max` passes over.
     template <class Values>
-    CVSVM_INLINE Choice largest(float floor, Values values_at) const {
-        // Pairs of vectors compete first, which halves the chain of dependent comparisons.
-        Largest<float> best(floor);
-        Floats places = lane_numbers<float>();
+    CVSVM_INLINE size_t place_of_largest(Values values_at) const {
+        const std::uint32_t place_mask = place_mask_;
+        FloatBits places = lane_numbers<std::uint32_t>();
+        const auto next = [&](size_t t) {
+            const FloatBits tagged = (bit_cast<FloatBits>(values_at(t)) & ~place_mask) | places;
+            places = places + std::uint32_t{kLanes};
+            return bit_cast<Floats>(tagged);
+        };
+        Floats even = splat(-HUGE_VALF), odd = even;
         const size_t size = size_;
         size_t t = 0;
         for (; t + 2 * kLanes <= size; t += 2 * kLanes) {
-            const Floats a = values_at(t), b = values_at(t + kLanes);
-            best.show(max(b, a), select(b > a, places + static_cast<float>(kLanes), places));
-            places = places + static_cast<float>(2 * kLanes);
+            even = max(next(t), even);
+            odd = max(next(t + kLanes), odd);
         }
-        if (t < size) best.show(values_at(t), places);
-        return {best.place(), best.value()};
+        if (t < size) even = max(next(t), even);
+        return bit_cast<std::uint32_t>(max_of<float>(max(even, odd))) & place_mask;
     }
 
     // Raises i and lowers j as far as pays, and returns the distance in units of the starting gap.
@@ -231,6 +240,7 @@ class Stepper {
     const size_t size_;
     const double scale_;
     float* const change_;
+    std::uint32_t place_mask_ = 0;
 };
 
 size_t minimise(Subproblem& problem) { return Stepper(problem).run(); }
