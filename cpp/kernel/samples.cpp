@@ -13,12 +13,6 @@ constexpr double kListOverhead = 6;  // What visiting a list costs besides its e
 
 size_t starts_per_row(size_t features) { return divide_up(features, kFeatureBlock) + 1; }
 
-bool are_zeros(const float* values) {
-    int nonzero = 0;
-    for (size_t k = 0; k < kPadding; ++k) nonzero |= values[k] != 0;
-    return nonzero == 0;
-}
-
 Term term_for(KernelType type, bool is_quick, bool skips_zeros) {
     switch (type) {
         case KernelType::rbf:
@@ -93,22 +87,14 @@ void Samples::list_nonzeros(size_t i) {
     rows_[i].nonzeros = list;
     rows_[i].block_starts = starts;
 
-    const float* x = rows_[i].values;
-    const size_t step = 8 * room < d ? kPadding : kFeatureBlock;  // Short runs may be all zeros.
+    const auto list_block = loops<TileLoops>().list_nonzeros;
     std::uint32_t count = 0;
-    for (size_t first = 0; first < d; first += step) {
-        if (first % kFeatureBlock == 0) *starts++ = count;
-        const size_t length = std::min(step, d - first);
-        if (length == kPadding && are_zeros(x + first)) continue;
-        Nonzero found[kFeatureBlock];
-        size_t size = 0;
-        for (size_t k = first; k < first + length; ++k) {
-            found[size] = {static_cast<std::uint32_t>(k % kFeatureBlock * kPadding), x[k]};
-            size += std::abs(x[k]) > 0;
-        }
-        size = std::min(size, room - count);  // Another thread may have written to the samples.
-        std::copy_n(found, size, list + count);
-        count += static_cast<std::uint32_t>(size);
+    for (size_t first = 0; first < d; first += kFeatureBlock) {
+        *starts++ = count;
+        // The room is a limit because another thread may have written to the samples.
+        count += static_cast<std::uint32_t>(list_block(rows_[i].values + first,
+                                                       std::min(kFeatureBlock, d - first),
+                                                       room - count, list + count));
     }
     *starts = count;
 }

@@ -71,6 +71,9 @@ struct TileLoops {
     // Packs kPadding rows into one panel.
     void (*pack)(const float* const* rows, size_t features, float* panel);
 
+    // Lists up to `most` nonzero features of one block, and returns how many.
+    size_t (*list_nonzeros)(const float* block, size_t length, size_t most, Nonzero* out);
+
     // The share of nonzero features below which a row is quicker to visit by its list.
     double sparse_share;
 };

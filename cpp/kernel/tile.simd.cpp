@@ -4,6 +4,7 @@
 
 #include "kernel/power.h"
 #include "simd/math.h"
+#include "simd/places.h"
 
 namespace cvsvm {
 namespace {
@@ -206,7 +207,8 @@ void sum_columns(const Tile& tile, const Group (&groups)[kKinds], size_t column 
         }
     }
     if constexpr (kWidth > kPadding) {
-        if (column < tile.width) sum_columns<Quick, Other, Vectors / 2>(tile, groups, column);
+        if (column < tile.width)
+            sum_columns<Quick, Other, Vectors - kPadding / kLanes>(tile, groups, column);
     }
 }
 
@@ -344,11 +346,29 @@ void pack(const float* const* rows, size_t features, float* panel) {
     }
 }
 
+size_t list_nonzeros(const float* block, size_t length, size_t most, Nonzero* out) {
+    std::int32_t features[kFeatureBlock];
+    const size_t whole = length / kPadding * kPadding;
+    size_t count = list_above(0.0f, whole, features, [=](size_t k) {
+        const Floats x = load(block + k);
+        return max(-x, x);
+    });
+    for (size_t k = whole; k < length; ++k) {
+        features[count] = static_cast<std::int32_t>(k);
+        count += block[k] != 0;
+    }
+    if (count > most) count = most;
+    for (size_t m = 0; m < count; ++m)
+        out[m] = {static_cast<std::uint32_t>(features[m] * kPadding), block[features[m]]};
+    return count;
+}
+
 }  // namespace
 
 template <>
 const TileLoops& built_for<TileLoops, kThisSet>() {
-    static constexpr TileLoops table{fill, from_products, pack, kStripVectors == 8 ? 0.7 : 0.35};
+    static constexpr TileLoops table{fill, from_products, pack, list_nonzeros,
+                                     kStripVectors == 8 ? 0.7 : 0.35};
     return table;
 }
 

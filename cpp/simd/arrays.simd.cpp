@@ -5,17 +5,21 @@
 namespace cvsvm {
 namespace {
 
-size_t first_non_finite(const float* values, size_t size) {
-    constexpr size_t kRun = 16 * kLanes;
-    size_t i = 0;
-    for (; i + kRun <= size; i += kRun) {
+// Skips runs of this many vectors while they are finite.
+template <size_t Vectors>
+CVSVM_INLINE size_t skip_finite(const float* values, size_t i, size_t size) {
+    for (; i + Vectors * kLanes <= size; i += Vectors * kLanes) {
         Floats poison[4] = {};  // Zero times anything finite is zero.
         CVSVM_UNROLL
-        for (size_t v = 0; v < kRun / kLanes; ++v) {
+        for (size_t v = 0; v < Vectors; ++v)
             poison[v % 4] = fma(load(values + i + v * kLanes), Floats{}, poison[v % 4]);
-        }
         if (sum_of<float>((poison[0] + poison[1]) + (poison[2] + poison[3])) != 0) break;
     }
+    return i;
+}
+
+size_t first_non_finite(const float* values, size_t size) {
+    size_t i = skip_finite<1>(values, skip_finite<16>(values, 0, size), size);
     while (i < size && values[i] * 0 == 0) ++i;
     return i;
 }
@@ -55,40 +59,57 @@ void add_rows(const float* const* rows, const double* weights, size_t count, dou
     }
 }
 
-// The dot product in T's precision. `read` loads a vector of T from `a`.
-template <class T, class A, class Read>
-CVSVM_INLINE T dot_with(const A* a, const T* b, size_t size, Read read) {
+// out[r * stride] = a[r] . b in T's precision, for consecutive rows of `size` values. Each sum has
+// the same order however many rows there are. `read` loads a vector of T from `a`.
+template <size_t Rows, class T, class A, class Read>
+CVSVM_INLINE void dot_each(const A* a, const T* b, size_t size, Read read, T* out, size_t stride) {
     constexpr size_t kStep = kLanesOf<T>;
+    const auto for_each_row = [](auto body) {
+        CVSVM_UNROLL
+        for (size_t r = 0; r < Rows; ++r) body(r);
+    };
     if (size < kStep) {
-        T total = 0;
-        for (size_t k = 0; k < size; ++k) total += a[k] * b[k];
-        return total;
+        T totals[Rows] = {};
+        for (size_t k = 0; k < size; ++k)
+            for_each_row([&](size_t r) { totals[r] += a[r * size + k] * b[k]; });
+        return for_each_row([&](size_t r) { out[r * stride] = totals[r]; });
     }
     // The last vector overlaps the one before, and counts only the lanes that are new.
     const size_t whole = (size - 1) / kStep * kStep, last = size - kStep;
     const auto is_new = lane_numbers<T>() > static_cast<T>(static_cast<int>(whole - last) - 1);
-    Lanes<T> total = read(a + last) * select(is_new, load(b + last), Lanes<T>{});
+    const Lanes<T> tail = select(is_new, load(b + last), Lanes<T>{});
+    Lanes<T> sums[4][Rows] = {};
+    const auto add = [&](size_t v, size_t k) {
+        for_each_row(
+            [&](size_t r) { sums[v][r] = fma(read(a + r * size + k), load(b + k), sums[v][r]); });
+    };
+    for_each_row([&](size_t r) { sums[0][r] = read(a + r * size + last) * tail; });
     size_t k = 0;
     if (whole >= 4 * kStep) {
-        Lanes<T> sums[4] = {total};
         for (; k + 4 * kStep <= whole; k += 4 * kStep) {
             CVSVM_UNROLL
-            for (size_t v = 0; v < 4; ++v) {
-                sums[v] = fma(read(a + k + v * kStep), load(b + k + v * kStep), sums[v]);
-            }
+            for (size_t v = 0; v < 4; ++v) add(v, k + v * kStep);
         }
-        total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        for_each_row(
+            [&](size_t r) { sums[0][r] = (sums[0][r] + sums[1][r]) + (sums[2][r] + sums[3][r]); });
     }
-    for (; k < whole; k += kStep) total = fma(read(a + k), load(b + k), total);
-    return sum_of<T>(total);
+    for (; k < whole; k += kStep) add(0, k);
+    for_each_row([&](size_t r) { out[r * stride] = sum_of<T>(sums[0][r]); });
 }
 
+// Several rows at once stream from memory faster, and share their reads of `b`.
 void dot_rows(const float* a, size_t a_rows, const float* b, size_t b_rows, size_t size,
               float* out) {
-    for (size_t i = 0; i < a_rows; ++i) {
-        for (size_t j = 0; j < b_rows; ++j) {
-            *out++ = dot_with(a + i * size, b + j * size, size, [](auto* p) { return load(p); });
-        }
+    constexpr size_t kRows = kRegisters / 8;
+    const auto read = [](const float* p) { return load(p); };
+    size_t i = 0;
+    for (; i + kRows <= a_rows; i += kRows) {
+        for (size_t j = 0; j < b_rows; ++j)
+            dot_each<kRows>(a + i * size, b + j * size, size, read, out + i * b_rows + j, b_rows);
+    }
+    for (; i < a_rows; ++i) {
+        for (size_t j = 0; j < b_rows; ++j)
+            dot_each<1>(a + i * size, b + j * size, size, read, out + i * b_rows + j, 0);
     }
 }
 
@@ -102,11 +123,15 @@ double sum(const float* values, size_t size) {
 }
 
 double dot_mixed(const float* a, const double* b, size_t size) {
-    return dot_with(a, b, size, [](auto* p) { return load_wide(p); });
+    double total;
+    dot_each<1>(a, b, size, [](auto* p) { return load_wide(p); }, &total, 0);
+    return total;
 }
 
 double dot(const double* a, const double* b, size_t size) {
-    return dot_with(a, b, size, [](auto* p) { return load(p); });
+    double total;
+    dot_each<1>(a, b, size, [](auto* p) { return load(p); }, &total, 0);
+    return total;
 }
 
 void add_scaled(double factor, const double* x, double* y, size_t size) {

@@ -146,6 +146,32 @@ CVSVM_INLINE Doubles widen(HalfFloats v) { return convert_lanes<double>(v); }
 CVSVM_INLINE Doubles load_wide(const float* from) { return widen(load_as<HalfFloats>(from)); }
 CVSVM_INLINE HalfFloats narrow(Doubles v) { return convert_lanes<float>(v); }
 
+// A bit for each lane, set if it exceeds `threshold`.
+#if defined(CVSVM_SET_avx512)
+CVSVM_INLINE unsigned lanes_above(Floats v, float threshold) {
+    return _mm512_cmp_ps_mask(v, splat(threshold), _CMP_GT_OQ);
+}
+CVSVM_INLINE unsigned lanes_above(Doubles v, double threshold) {
+    return _mm512_cmp_pd_mask(v, splat(threshold), _CMP_GT_OQ);
+}
+#elif defined(CVSVM_SET_avx2)
+CVSVM_INLINE unsigned lanes_above(Floats v, float threshold) {
+    return _mm256_movemask_ps(bit_cast<Floats>(v > threshold));
+}
+CVSVM_INLINE unsigned lanes_above(Doubles v, double threshold) {
+    return _mm256_movemask_pd(bit_cast<Doubles>(v > threshold));
+}
+#else
+template <class V, class T>
+CVSVM_INLINE unsigned lanes_above(V v, T threshold) {
+    const auto mask = v > threshold;
+    unsigned bits = 0;
+    CVSVM_UNROLL
+    for (size_t i = 0; i < sizeof(V) / sizeof(T); ++i) bits |= mask[i] & 1u << i;
+    return bits;
+}
+#endif
+
 // Combines the N lanes of `v`, half against half.
 template <class T, size_t N, class Combine>
 CVSVM_INLINE T fold(Vector<T, N> v, Combine combine) {

@@ -1,6 +1,7 @@
 #include "solver/loops.h"
 
 #include "simd/math.h"
+#include "simd/places.h"
 
 namespace cvsvm {
 namespace {
@@ -33,29 +34,6 @@ Extremes update_pair(const PairUpdate& update, double* residual, const Rates& ra
     });
 }
 
-// Lists the places where the values exceed `threshold`, and returns how many.
-template <class T, class Values>
-CVSVM_INLINE size_t list_above(T threshold, size_t size, Index* places, Values values_at) {
-    size_t count = 0;
-    for (size_t first = 0; first < size; first += kPadding) {
-        T values[kPadding];
-        Lanes<T> largest = splat(threshold);
-        CVSVM_UNROLL
-        for (size_t t = 0; t < kPadding; t += kLanesOf<T>) {
-            const Lanes<T> some = values_at(first + t);
-            store(values + t, some);
-            largest = max(some, largest);
-        }
-        if (!(max_of<T>(largest) > threshold)) continue;
-        CVSVM_UNROLL
-        for (size_t t = 0; t < kPadding; ++t) {
-            places[count] = static_cast<Index>(first + t);
-            count += values[t] > threshold;
-        }
-    }
-    return count;
-}
-
 size_t list_beyond(const Rates& rates, size_t direction, double threshold, Index* places) {
     const double sign = sign_of(direction);
     const double *residual = rates.residual, *offsets = rates.offsets[direction];
@@ -74,10 +52,10 @@ size_t list_nearest(const BlockRows& kernel, size_t centre, size_t size, size_t 
     std::uint32_t radius = 0;
     for (std::uint32_t bit = 1u << 30; bit > 1u << 8; bit /= 2) {
         const float trial = -bit_cast<float>(radius | bit);
-        Floats counts{};
+        FloatBits counts{};  // A true comparison has every bit set, which is minus one.
         for (size_t t = 0; t < size; t += kLanes)
-            counts = counts + select(nearness(t) > trial, splat(1.0f), Floats{});
-        const auto count = static_cast<size_t>(sum_of<float>(counts));
+            counts = counts - bit_cast<FloatBits>(nearness(t) > trial);
+        const size_t count = sum_of<std::uint32_t>(counts);
         if (count <= most) radius |= bit;
         if (count <= most && 10 * count > 9 * most) break;
     }
@@ -186,8 +164,8 @@ class Stepper {
         return {place, max_of<float>(gap)};
     }
 
-    // A place with the largest value, or very nearly. Each value carries its place in its last bits,
-    // so that one search finds both. That makes an infinity a NaN, which `max` passes over.
+    // A place with the largest value, or very nearly. Each value carries its place in its last
+    // bits, so that one search finds both. That makes an infinity a NaN, which `max` passes over.
     template <class Values>
     CVSVM_INLINE size_t place_of_largest(Values values_at) const {
         const std::uint32_t place_mask = place_mask_;
