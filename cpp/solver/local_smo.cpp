@@ -36,7 +36,8 @@ double LocalSmo::run(double tolerance) {
         Neighbourhood &now = both[round % 2], &next = both[1 - round % 2];
         double cycles = 0;
         matrix_.context().team.for_each(2, kRoundCycles, [&, levels = levels_](size_t job) {
-            if (job == 0) {
+            // Two threads take turns, so that each solves what is already in its own cache.
+            if (job == round % 2) {
                 cycles = next.choose(extremes_, levels, now);
             } else if (round > 0) {
                 solve_block(now.members(), now.rows(), kNeighbourhoodGoal, kBlockSafety * tolerance,
