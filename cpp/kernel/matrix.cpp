@@ -62,15 +62,17 @@ KernelMatrix::Access KernelMatrix::best_access() const {
 // Streaming computes a value about three times. Keeping it means faulting its memory in and reading
 // it a few times, but then it may serve other problems too.
 bool KernelMatrix::is_better_streamed() const {
-    constexpr size_t kFewestStreamed = 1900;
     constexpr double kDearCycles = 16, kDearCyclesIfShared = 10;
     constexpr size_t kDearToPack = 256;  // Streaming packs a sample anew for each update.
     const Samples& samples = context_.samples;
-    if (size() <= (sharing_ == Sharing::all ? 2 * kMostSingly : kFewestStreamed)) return false;
+    const size_t features = samples.features();
+    if (sharing_ == Sharing::all && size() <= 2 * kMostSingly) return false;
 
     // Outside its block, LINEAR needs no kernel values at all.
-    if (context_.is_linear()) return samples.features() <= size();
-    if (samples.kernel().custom || samples.features() > kDearToPack) return false;
+    if (context_.is_linear())
+        return size() > (sharing_ == Sharing::none ? 1200 : 1900) && features <= 2 * size();
+    if (samples.kernel().custom || features > kDearToPack) return false;
+    if (size() <= 1800 + 10 * features) return false;
     if (sharing_ == Sharing::none) return samples.value_cycles() < kDearCycles;
     return size() > kMostSingly && samples.value_cycles() < kDearCyclesIfShared;
 }

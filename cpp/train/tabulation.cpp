@@ -88,7 +88,7 @@ bool allows_table(const TrainingData& data, const Kernel& kernel) {
 
 bool repays_table(const TrainingData& data, const Kernel& kernel, const Formulation& formulation) {
     constexpr size_t kShortRow = 128, kFewFeatures = 32, kManyFeatures = 256, kFewClasses = 4;
-    constexpr double kBreakEvenShare = 0.25;
+    constexpr size_t kManyLinearRows = 2000;
     const size_t rows = data.samples.rows, features = data.samples.cols;
     if (!allows_table(data, kernel)) return false;
 
@@ -99,12 +99,17 @@ bool repays_table(const TrainingData& data, const Kernel& kernel, const Formulat
         return true;
     if (data.class_count > kFewClasses) return false;
 
-    // With few features, a value is almost as cheap as looking it up, and LINEAR hardly needs any.
-    if (features < kFewFeatures || (kernel.is(KernelType::linear) && 8 * features < rows))
-        return false;
+    // With few features, a value is almost as cheap as looking it up.
+    if (features < kFewFeatures) return false;
 
-    // The trial has a table of its own, which must be small beside the one in question.
-    return rows <= 3 * kTrialRows || support_share(data, kernel, formulation) >= kBreakEvenShare;
+    // LINEAR needs values only among its free variables, if it has rows enough to be streamed.
+    const bool is_tall = rows > std::min(8 * features, kManyLinearRows) && 2 * rows >= features;
+    if (kernel.is(KernelType::linear) && is_tall) return false;
+
+    // The trial has a table of its own, which must be small beside the one in question. A larger
+    // table must be of more use, as it falls out of the processor's caches.
+    const double break_even_share = 0.06 + static_cast<double>(rows) / 9000;
+    return rows <= 3 * kTrialRows || support_share(data, kernel, formulation) >= break_even_share;
 }
 
 }  // namespace cvsvm
