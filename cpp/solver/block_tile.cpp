@@ -24,12 +24,12 @@ void BlockTile::assign(Span<const Index> members, size_t unchanged) {
         diagonal_[m] = matrix_.context().diagonal[matrix_.sample(members[m])];
     }
     is_packed_ = false;
-    // Most rows of a fresh tile will be wanted, and making them now lets every thread take part.
-    if (matrix_.access() == Access::singly || unchanged > 0 || size < 512) return;
+    // Most rows of a large tile will be wanted, and making them now lets every thread take part.
+    if (matrix_.access() == Access::singly || size < 512) return;
     for (Storage& row : Span(storage_.data(), members.size())) {
         if (!row.values) row.values = arena_.allocate();
     }
-    const auto cycles = static_cast<double>(2 * size * size);
+    const auto cycles = static_cast<double>(2 * size * (size - unchanged));
     matrix_.context().team.for_ranges(members.size(), 24, cycles, [&](size_t first, size_t last) {
         for (size_t m = first; m < last; ++m) gather(m);
     });

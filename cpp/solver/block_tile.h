@@ -9,9 +9,9 @@ namespace cvsvm {
 
 // The kernel values among the members of a working set.
 //
-// With kept rows, a row is gathered from the matrix's when it is first asked for, and extended as
-// the set grows. With single rows, the members are the whole matrix, and each row is computed or
-// looked up when first asked for.
+// With kept rows, a row is gathered from the matrix's and extended as the set grows; in a small
+// set, only when it is asked for. With single rows, the members are the whole matrix, and each row
+// is computed or looked up when first asked for.
 class BlockTile {
   public:
     BlockTile(KernelMatrix& matrix, size_t capacity);

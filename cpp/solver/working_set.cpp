@@ -7,8 +7,8 @@ namespace {
 
 using Access = KernelMatrix::Access;
 
-// Just under a power of two, at which the tile's rows would fight for the same cache lines.
-constexpr size_t kLargestBlock = 2048 - kPadding;
+// An odd number of cache lines, so that the tile's rows do not fight for the same few sets.
+constexpr size_t kLargestBlock = 3072 - kPadding;
 
 constexpr size_t kSmallestRation = 24;
 

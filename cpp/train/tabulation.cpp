@@ -50,7 +50,7 @@ class Excerpt {
 double support_share(const TrainingData& data, const Kernel& kernel,
                      const Formulation& formulation) {
     if (formulation.type != SvmType::c_svc && formulation.type != SvmType::eps_svr) {
-        return formulation.nu;
+        return 1.3 * formulation.nu;  // Nu is only a lower bound.
     }
     const Excerpt excerpt(data);
     if (!excerpt.has_every_class()) return 0;
