@@ -70,7 +70,7 @@ bool KernelMatrix::is_better_streamed() const {
 
     // Outside its block, LINEAR needs no kernel values at all.
     if (context_.is_linear())
-        return size() > (sharing_ == Sharing::none ? 1200 : 1900) && features <= 2 * size();
+        return size() > (sharing_ == Sharing::none ? 1200 : 1900) && features <= size();
     if (samples.kernel().custom || features > kDearToPack) return false;
     if (size() <= 1800 + 10 * features) return false;
     if (sharing_ == Sharing::none) return samples.value_cycles() < kDearCycles;

@@ -8,7 +8,7 @@ namespace cvsvm {
 // Every kernel value among a modest number of samples.
 //
 // Computing them all at once runs at the full rate of the processor on every thread, and needs only
-// one of each two. So it beats computing rows on demand if much over a quarter would be demanded.
+// one of each two. So it beats computing rows on demand if a fair share would be demanded.
 class KernelTable {
   public:
     // `layout` gives the sample at each place. It lists them all in order, and may repeat some.

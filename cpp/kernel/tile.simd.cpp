@@ -118,6 +118,7 @@ CVSVM_NOINLINE void sum_dense(const Group& group, const Block& block,
     // Terms other than the product need registers for their parts.
     constexpr size_t kRows = T == Term::product ? kRegisterRows : 4;
     constexpr size_t kVectors = Vectors < kRegisterVectors ? Vectors : kRegisterVectors;
+    static_assert(Vectors % kVectors == 0);
     size_t r = 0;
     for (; r + kRows <= group.height; r += kRows) {
         lookahead.advance(kRows);

@@ -60,8 +60,9 @@ struct SolverLoops {
     // many. `places` needs room for all.
     size_t (*list_beyond)(const Rates& rates, size_t direction, double threshold, Index* places);
 
-    // Lists nearly `most` of a block's `size` rows, those nearest to `centre` in the kernel's
-    // space, and returns how many. `places` needs room for all.
+    // Lists up to `most` of a block's `size` places, padding included, that are nearest to `centre`
+    // in the kernel's space, and returns how many. Ties may leave it well short, and an indefinite
+    // kernel makes the choice arbitrary. `places` needs room for all.
     size_t (*list_nearest)(const BlockRows& kernel, size_t centre, size_t size, size_t most,
                            Index* places);
 

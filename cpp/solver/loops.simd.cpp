@@ -164,15 +164,17 @@ class Stepper {
         return {place, max_of<float>(gap)};
     }
 
-    // A place with the largest value, or very nearly. Each value carries its place in its last
-    // bits, so that one search finds both. That makes an infinity a NaN, which `max` passes over.
+    // A place with the largest value, or very nearly; any place, if all are minus infinity. Each
+    // value carries its place in its last bits, so that one search finds both. That makes an
+    // infinity a NaN, which `max` passes over. The bits are inverted so that the first of equal
+    // positive values wins: then one copy of a repeated sample takes all the weight that it can.
     template <class Values>
     CVSVM_INLINE size_t place_of_largest(Values values_at) const {
         const std::uint32_t place_mask = place_mask_;
-        FloatBits places = lane_numbers<std::uint32_t>();
+        FloatBits tags = place_mask - lane_numbers<std::uint32_t>();
         const auto next = [&](size_t t) {
-            const FloatBits tagged = (bit_cast<FloatBits>(values_at(t)) & ~place_mask) | places;
-            places = places + std::uint32_t{kLanes};
+            const FloatBits tagged = (bit_cast<FloatBits>(values_at(t)) & ~place_mask) | tags;
+            tags = tags - std::uint32_t{kLanes};
             return bit_cast<Floats>(tagged);
         };
         Floats even = splat(-HUGE_VALF), odd = even;
@@ -183,7 +185,8 @@ class Stepper {
             odd = max(next(t + kLanes), odd);
         }
         if (t < size) even = max(next(t), even);
-        return bit_cast<std::uint32_t>(max_of<float>(max(even, odd))) & place_mask;
+        const size_t place = ~bit_cast<std::uint32_t>(max_of<float>(max(even, odd))) & place_mask;
+        return place < size ? place : 0;
     }
 
     // Raises i and lowers j as far as pays, and returns the distance in units of the starting gap.

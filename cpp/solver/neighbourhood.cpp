@@ -37,8 +37,15 @@ double Neighbourhood::choose(const Extremes* extremes, const Levels& levels,
         add_violators(extremes[c], c, levels[c], pending);
     }
     admit_neighbours(levels);
-    const size_t count = std::min(violators_.size(), kMostMembers - members_.size());
-    for (size_t k = 0; k < count; ++k) admit(violators_[k * violators_.size() / count]);
+
+    // A repeated sample should not have its weight spread over its copies. So samples without any
+    // come only as neighbours, which brings their copies too, and they lose ties by coming last.
+    const auto has_weight = [&](Index m) { return coefficient(dual_[m]) != 0; };
+    const auto weighted = static_cast<size_t>(
+        std::partition(violators_.begin(), violators_.end(), has_weight) - violators_.begin());
+    const size_t count = std::min(weighted, kMostMembers - members_.size());
+    for (size_t k = 0; k < count; ++k) admit(violators_[k * weighted / count]);
+    std::partition(members_.begin(), members_.end(), has_weight);
     return compute_rows() + 10 * static_cast<double>(dual_.size());
 }
 

@@ -60,7 +60,7 @@ def test_rare_class(svm_type):
 def assert_solved_by_neighbourhoods(spec, samples, responses):
     svm = train_cvsvm(spec, samples, responses)
     assert_optimal(svm, spec, samples, responses)
-    assert svm.getTrainReport()[0].free > 1500  # With fewer, a block is solved whole.
+    assert svm.getTrainReport()[0].free > 1500  # Too many for a block to be solved whole.
 
 
 @pytest.mark.parametrize("spec", with_many_free_variables(), ids=name_of)
@@ -77,6 +77,17 @@ def test_many_free_variables_in_awkward_data(gamma, arrange):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ParameterWarning)
         assert_solved_by_neighbourhoods(spec, samples, labels)
+
+
+@pytest.mark.parametrize(("rows", "copies"), [(600, 8), (2500, 4)])
+def test_copies_of_a_sample_do_not_share_its_weight(rows, copies):
+    spec = Spec("EPS_SVR", C=10, gamma=15, p=0.02)
+    samples, targets = data.wave(rows, FEATURES).train
+    merged = train_cvsvm(spec.but(C=copies * spec.C), samples, targets)
+    fewest = np.ceil(np.abs(merged.getDualCoefficients()) / spec.C).sum()
+
+    svm = train_cvsvm(spec, np.tile(samples, (copies, 1)), np.tile(targets, copies))
+    assert len(svm.getSupportVectors()) < 1.2 * fewest
 
 
 def test_more_free_variables_than_a_block_holds():

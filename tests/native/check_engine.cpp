@@ -181,7 +181,7 @@ void check_cross_validation(const Case& task) {
         folds[i / 7 % folds.size()].push_back(static_cast<Index>(i));
     }
     const auto run = [&](Team& team) {
-        return cross_validate(task.data, task.kernel, candidates, folds, kSolve, team);
+        return cross_validate(task.data, task.kernel, candidates, folds, kSolve, true, team);
     };
     const HeldOut alone = on_threads(1, run), shared = on_threads(kThreads, run);
     expect(alone.values == shared.values && alone.failed == std::vector<char>(2), task,
