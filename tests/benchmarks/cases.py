@@ -148,6 +148,8 @@ _TABLES = [
     Case("houses-300-columns", "houses", "unit", 2600, Spec("EPS_SVR", C=10, gamma=0.01, p=0.05)),
     Case("speech-wide", "speech", "standard", 220, Spec(C=10, gamma=0.001)),
     Case("cancer-lines-wide", "cancer-lines", "raw", 56, _LINEAR),
+    Case("shirts-binary", "shirts", "raw", 8000, Spec(C=10, gamma=0.01)),
+    Case("shirts-linear", "shirts", "raw", 3000, _LINEAR.but(C=0.1)),
 ]
 
 # Nothing is tuned on these. A case that has been profiled belongs in _TABLES.

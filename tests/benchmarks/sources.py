@@ -71,6 +71,12 @@ def _fashion():
     return read("images-idx3", 16).reshape(-1, 784) / np.float32(255), read("labels-idx1", 8)
 
 
+def _shirts():
+    """Fashion's hardest class against the rest."""
+    samples, labels = _fashion()
+    return samples, (labels == 6).astype(int)
+
+
 def _table(name, response, drop=(), transform=None):
     """An R data set with its categories one-hot. A `transform` makes it a regression."""
     try:
@@ -95,6 +101,7 @@ SOURCES = {
     "letter": _letter,
     "letter-halves": partial(_halved, _letter),
     "fashion": _fashion,
+    "shirts": _shirts,
     "diamonds": partial(_table, "ggplot2/diamonds", "price", transform=np.log),
     "diamond-cuts": partial(_table, "ggplot2/diamonds", "cut", ("color", "clarity")),
     "clusters": _clusters,
