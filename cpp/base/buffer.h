@@ -16,7 +16,12 @@ class RawMemory {
     void* get() const { return start_; }
 
   private:
-    std::unique_ptr<char[]> owner_;
+    struct Release {
+        size_t bytes;
+        void operator()(char* block) const;
+    };
+
+    std::unique_ptr<char[], Release> owner_;
     void* start_ = nullptr;
 };
 

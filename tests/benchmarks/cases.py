@@ -148,6 +148,7 @@ _TABLES = [
     Case("houses-300-columns", "houses", "unit", 2600, Spec("EPS_SVR", C=10, gamma=0.01, p=0.05)),
     Case("speech-wide", "speech", "standard", 220, Spec(C=10, gamma=0.001)),
     Case("cancer-lines-wide", "cancer-lines", "raw", 56, _LINEAR),
+    Case("tissues-wide", "tissues", "raw", 170, _LINEAR),
     Case("shirts-binary", "shirts", "raw", 8000, Spec(C=10, gamma=0.01)),
     Case("shirts-linear", "shirts", "raw", 3000, _LINEAR.but(C=0.1)),
 ]
@@ -162,7 +163,7 @@ _HELD_OUT = [
     Case("weather-oneclass", "weather", "standard", 18_000, Spec("ONE_CLASS", gamma=0.08, nu=0.1)),
     Case("email-unscaled", "email", "raw", 3400, Spec(C=10, gamma=1e-5)),
     Case("hotels-400-columns", "hotels", "unit", 10_000, Spec("EPS_SVR", gamma=0.1)),
-    Case("tissues-wide", "tissues", "raw", 170, _LINEAR),
+    Case("livers-wide", "livers", "standard", 240, Spec(C=10, gamma=0.003)),
     Case("molecules-wide", "molecules", "raw", 150, Spec("EPS_SVR", C=10, gamma=0.01)),
 ]
 

@@ -133,6 +133,7 @@ SOURCES = {
     "hotels": partial(
         _table, "modeldata/hotel_rates", "avg_price_per_room", ("arrival_date",), np.log
     ),
+    "livers": partial(_table, "modeldata/hepatic_injury_qsar", "class"),
     "molecules": partial(_table, "modeldata/permeability_qsar", "permeability", (), np.log),
     "storms": partial(_table, "dplyr/storms", "status", _NOT_MEASURED),
     "telco": partial(_table, "modeldata/wa_churn", "churn"),
