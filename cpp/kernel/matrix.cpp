@@ -69,10 +69,12 @@ bool KernelMatrix::is_better_streamed() const {
     if (sharing_ == Sharing::all && size() <= 2 * kMostSingly) return false;
 
     // Outside its block, LINEAR needs no kernel values at all.
-    if (context_.is_linear())
-        return size() > (sharing_ == Sharing::none ? 1200 : 1900) && features <= size();
-    if (samples.kernel().custom || features > kDearToPack) return false;
-    if (size() <= 1800 + 10 * features) return false;
+    const size_t most_linear_unstreamed = sharing_ == Sharing::none ? 1200 : 1900;
+    if (context_.is_linear()) return size() > most_linear_unstreamed && features <= size();
+
+    const size_t most_unstreamed = 1800 + 10 * features;
+    if (samples.kernel().custom || features > kDearToPack || size() <= most_unstreamed)
+        return false;
     if (sharing_ == Sharing::none) return samples.value_cycles() < kDearCycles;
     return size() > kMostSingly && samples.value_cycles() < kDearCyclesIfShared;
 }

@@ -102,14 +102,14 @@ bool repays_table(const TrainingData& data, const Kernel& kernel, const Formulat
     // With few features, a value is almost as cheap as looking it up.
     if (features < kFewFeatures) return false;
 
-    // With rows enough to be streamed, LINEAR needs values only among its free variables, and those
-    // do not outnumber the features.
-    const bool is_streamed = kernel.is(KernelType::linear) && features <= rows &&
-                             rows > std::min(8 * features, kManyLinearRows);
-    if (is_streamed && 2 * features < rows) return false;
+    // With many rows, LINEAR needs values only among its free variables, and those hardly outnumber
+    // the features.
+    const bool is_tall_linear = kernel.is(KernelType::linear) && features <= rows &&
+                                rows > std::min(8 * features, kManyLinearRows);
+    if (is_tall_linear && 2 * features < rows) return false;
 
     // A larger table must be of more use, as it falls out of the processor's caches.
-    const double break_even_share = is_streamed ? 0.7 : 0.06 + static_cast<double>(rows) / 9000;
+    const double break_even_share = is_tall_linear ? 0.7 : 0.06 + static_cast<double>(rows) / 9000;
 
     // The trial has a table of its own, which must be small beside the one in question.
     return rows <= 3 * kTrialRows || support_share(data, kernel, formulation) >= break_even_share;
