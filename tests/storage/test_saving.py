@@ -1,7 +1,6 @@
 """Saving replaces a file all at once or not at all."""
 
 import os
-import signal
 import stat
 import subprocess
 import sys
@@ -38,7 +37,10 @@ def test_a_custom_kernel_is_refused(path):
 
 
 def test_an_interrupt(path, monkeypatch):
-    monkeypatch.setattr(model_writer, "_functions", lambda *_, **__: signal.raise_signal(2))
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt  # Not by a signal, which a shell's background job ignores.
+
+    monkeypatch.setattr(model_writer, "_functions", interrupt)
     with pytest.raises(KeyboardInterrupt):
         save_model(NEW, path)
     assert_untouched(path)
