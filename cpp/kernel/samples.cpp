@@ -1,7 +1,6 @@
 #include "kernel/samples.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "simd/arrays.h"

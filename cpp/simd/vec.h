@@ -209,29 +209,5 @@ CVSVM_INLINE Lanes<T> lane_numbers() {
     return v;
 }
 
-// Finds the largest of the values that it is shown a vector at a time, and the first place where
-// that occurs. Places are counted in T, which is exact for any array that T is used for.
-template <class T>
-class Largest {
-  public:
-    explicit Largest(T floor) : values_(splat(floor)) {}
-
-    CVSVM_INLINE void show(Lanes<T> values, Lanes<T> places) {
-        places_ = select(values > values_, places, places_);
-        values_ = max(values, values_);
-    }
-
-    CVSVM_INLINE T value() const { return max_of<T>(values_); }
-
-    CVSVM_INLINE size_t place() const {
-        const Lanes<T> negated = select(values_ == value(), -places_, splat(T(-1e30)));
-        return static_cast<size_t>(static_cast<std::int32_t>(-max_of<T>(negated)));
-    }
-
-  private:
-    Lanes<T> values_;
-    Lanes<T> places_{};
-};
-
 }  // namespace
 }  // namespace cvsvm

@@ -153,10 +153,9 @@ bool LazySmo::exchange(Backlog& backlog, size_t quota) {
 // Returns whether anything moved.
 bool LazySmo::solve_round(Backlog& backlog, double goal, double tolerance) {
     const std::vector<Index>& members = tile_.members();
-    const std::optional<Changes> changes =
-        LocalSmo::suits(matrix_, members.size())
-            ? solve_locally(std::max(kBlockSafety * tolerance, goal * gap_))
-            : solve_whole(goal, tolerance);
+    const std::optional<Changes> changes = LocalSmo::suits(matrix_, members.size())
+                                               ? solve_locally(aim(goal, tolerance))
+                                               : solve_whole(goal, tolerance);
     for (const Index i : members) has_moved_[i] = false;
     if (!changes) return false;
     for (const Index i : changes->positions) has_moved_[i] = true;

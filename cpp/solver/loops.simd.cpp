@@ -6,10 +6,31 @@
 namespace cvsvm {
 namespace {
 
+// Finds the largest of the values that it is shown a vector at a time, and exactly the first place
+// where that occurs.
+class Largest {
+  public:
+    CVSVM_INLINE void show(Doubles values, Doubles places) {
+        places_ = select(values > values_, places, places_);
+        values_ = max(values, values_);
+    }
+
+    CVSVM_INLINE double value() const { return max_of<double>(values_); }
+
+    CVSVM_INLINE size_t place() const {
+        const Doubles negated = select(values_ == value(), -places_, splat(-1e30));
+        return static_cast<size_t>(static_cast<std::int32_t>(-max_of<double>(negated)));
+    }
+
+  private:
+    Doubles values_ = splat(-HUGE_VAL);
+    Doubles places_{};
+};
+
 // Walks the rates, with `residual_at` giving each vector of residuals.
 template <class Residual>
 CVSVM_INLINE Extremes scan(const Rates rates, Residual residual_at) {
-    Largest<double> up(-HUGE_VAL), negated_down(-HUGE_VAL);
+    Largest up, negated_down;
     Doubles places = lane_numbers<double>();
     for (size_t t = 0; t < rates.size; t += kDoubleLanes) {
         const Doubles residual = residual_at(t);

@@ -55,6 +55,10 @@ double Smo::settle_levels(double sum_of_squares) {
     return gap_;
 }
 
+double Smo::aim(double goal, double tolerance) const {
+    return std::max(0.8 * tolerance, goal * gap_);
+}
+
 bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double goal,
                       double tolerance, double steps_each) {
     const size_t size = round_up(members.size(), kPadding);
@@ -76,7 +80,7 @@ bool Smo::solve_block(Span<const Index> members, const BlockRows& rows, double g
     block.scratch = scratch_.data();
     block.gap = gap_;
     std::copy(levels_.begin(), levels_.end(), block.levels);
-    block.tolerance = std::max(kBlockSafety * tolerance, goal * gap_);
+    block.tolerance = aim(goal, tolerance);
     block.most_steps =
         static_cast<size_t>(std::min(steps_each * width + 300, effort_.step_limit - effort_.steps));
     block.relaxation = effort_.steps + width > kTinyProblem ? kOverRelaxation : 1;

@@ -29,9 +29,12 @@ class Smo {
     double measure();
     double measure(Span<const Index> positions);
 
-    // Runs SMO on the members until their gap is down to the share `goal` of the one last measured,
-    // or is within `tolerance`. Returns whether it got there in about `steps_each` steps a member.
-    // Their new values are left in `block_`.
+    // The gap that a block aims at: the share `goal` of the one last measured, or safely within
+    // `tolerance`.
+    double aim(double goal, double tolerance) const;
+
+    // Runs SMO on the members until their gap is down to that. Returns whether it got there in
+    // about `steps_each` steps a member. Their new values are left in `block_`.
     bool solve_block(Span<const Index> members, const BlockRows& rows, double goal,
                      double tolerance, double steps_each);
 
@@ -47,7 +50,6 @@ class Smo {
     // Precision is wasted on a block while violators wait outside it.
     static constexpr double kPartialBlockGoal = 0.12;
     static constexpr double kStepsEach = 20;
-    static constexpr double kBlockSafety = 0.8;  // A block aims at this share of the tolerance.
 
     // As last measured.
     double gap_ = 0;

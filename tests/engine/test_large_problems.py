@@ -1,11 +1,8 @@
 """Problems large enough that most residuals wait in a backlog are still solved on every sample."""
 
-import warnings
-
 import numpy as np
 import pytest
 
-from cvsvm import ParameterWarning
 from support import data
 from support.checks import assert_close, every_model, name_of, typical, with_many_free_variables
 from support.kkt import assert_optimal
@@ -71,12 +68,11 @@ def test_many_free_variables(spec):
 
 @pytest.mark.parametrize("arrange", [in_order, with_islands])
 @pytest.mark.parametrize("gamma", [40, 1e6])  # With the second, no sample has a neighbour.
+@pytest.mark.filterwarnings("ignore::cvsvm.ParameterWarning")
 def test_many_free_variables_in_awkward_data(gamma, arrange):
     spec = Spec(C=10, gamma=gamma)
     samples, labels, _ = arrange(spec, *data.blobs(ROWS, FEATURES, spread=0.4).train)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ParameterWarning)
-        assert_solved_by_neighbourhoods(spec, samples, labels)
+    assert_solved_by_neighbourhoods(spec, samples, labels)
 
 
 @pytest.mark.parametrize(("rows", "copies"), [(600, 8), (2500, 4)])
